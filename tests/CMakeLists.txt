@@ -3,6 +3,19 @@ if(Catch2_VERSION VERSION_LESS 2.13)
   message(FATAL_ERROR "The tests need Catch2 2.13 or newer, and found ${Catch2_VERSION}")
 endif()
 
+find_package(Threads REQUIRED)
+
+# Catch2 2.13 may come with no compiled main(), or with one for another standard library or CPU.
+option(CONJUGACY_COMPILE_CATCH "Compile Catch2 2.13's main() rather than link the packaged one" OFF)
+set(catch_main Catch2::Catch2WithMain)
+if(Catch2_VERSION VERSION_LESS 3 AND (CONJUGACY_COMPILE_CATCH OR NOT TARGET ${catch_main}))
+  set(catch_main catch_main)
+  file(CONFIGURE OUTPUT catch_main.cpp CONTENT "#include <catch2/catch.hpp>\n")
+  add_library(catch_main STATIC "${CMAKE_CURRENT_BINARY_DIR}/catch_main.cpp")
+  target_compile_definitions(catch_main PRIVATE CATCH_CONFIG_MAIN)
+  target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+endif()
+
 # A flavour is a set of flags with the precompiled header that was built under them.
 function(add_test_flavour flavour)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${flavour}.cpp")
@@ -11,12 +24,10 @@ function(add_test_flavour flavour)
   target_compile_options(${flavour} PUBLIC -Wall -Wextra ${ARGN})
   target_compile_definitions(${flavour} PUBLIC CONJUGACY_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
   target_include_directories(${flavour} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-  target_link_libraries(${flavour} PUBLIC conjugacy::conjugacy Catch2::Catch2WithMain
-                                          Threads::Threads)
+  target_link_libraries(${flavour} PUBLIC conjugacy::conjugacy ${catch_main} Threads::Threads)
   target_precompile_headers(${flavour} PRIVATE support/catch.hpp <conjugacy/conjugacy.hpp>)
 endfunction()
 
-find_package(Threads REQUIRED)
 add_test_flavour(unoptimised)
 add_test_flavour(optimised -O2 -DNDEBUG)
 

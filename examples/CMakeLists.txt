@@ -1,0 +1,11 @@
+# Each source file is one program, and a test because it checks its own finding.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE conjugacy::conjugacy)
+  target_compile_options(${name} PRIVATE -O2 -Wall -Wextra)
+  target_compile_definitions(${name} PRIVATE EXAMPLE_DATA_DIR="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  add_test(NAME example_${name} COMMAND ${name})
+  set_tests_properties(example_${name} PROPERTIES LABELS example TIMEOUT 60)
+endforeach()

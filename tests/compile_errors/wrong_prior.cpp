@@ -1,0 +1,8 @@
+// expect: NormInvGamma
+#include <conjugacy/conjugacy.hpp>
+#include <vector>
+
+double mistake(const conjugacy::Beta<>& prior, const std::vector<double>& heights) {
+  const auto posterior = conjugacy::posterior<conjugacy::Normal<>>(prior, heights);
+  return posterior.alpha();
+}
