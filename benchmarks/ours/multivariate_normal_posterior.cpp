@@ -1,0 +1,12 @@
+#include "ours/entries.hpp"
+#include "ours/laws.hpp"
+
+void bench::enter(Contest& contest) {
+  with_size<2, 8, 16, 128>(contest, [&]<std::floating_point Real, int D>(Sized<Real, D>) {
+    with_vectors<Real, D>(contest, [&](const auto& xs) {
+      add_posterior<cj::MultivariateNormal<Real, D>>(
+          contest, make_norm_inv_wishart<Real, D>(contest), xs,
+          [](const auto& post) { return flatten(post.delta(), post.psi()); });
+    });
+  });
+}
