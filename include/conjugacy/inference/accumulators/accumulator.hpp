@@ -1,0 +1,145 @@
+#pragma once
+
+#include "conjugacy/batch/input.hpp"
+#include "conjugacy/core/per_coordinate.hpp"
+#include "conjugacy/math/compensated.hpp"
+
+// What the library's statistics share. Each supplies `try_add(x, weight)`, `try_merge(other, sign)`
+// and `multiply(factor)`. A negative weight or sign removes, and a refusal changes nothing.
+
+namespace conjugacy::detail {
+
+/// Why an update cannot be made. It is returned, not thrown, so that callers can name the index.
+struct Refusal {
+  enum class Kind : std::uint8_t { none, value, label, not_one_hot, size, absent, overflow };
+  Kind kind = Kind::none;
+  double found = 0;  // the bad value, or the wrong size
+  const char* rule = "";
+  Index detail = -1;  // the entry of a vector, or the right size
+
+  template <Number T>
+  static Refusal of_value(T x, const char* rule, Index entry = -1) {
+    return {Kind::value, static_cast<double>(x), rule, entry};
+  }
+  static Refusal of_size(Index size, Index expected) {
+    return {Kind::size, static_cast<double>(size), "", expected};
+  }
+
+  explicit operator bool() const { return kind != Kind::none; }
+
+  CONJUGACY_INLINE void raise_if_any(Parameter subject) const {
+    if (kind != Kind::none) [[unlikely]] {
+      raise(subject);
+    }
+  }
+
+ private:
+  [[noreturn]] CONJUGACY_COLD void raise(Parameter subject) const {
+    if (kind == Kind::size) {
+      require_size(subject, static_cast<Index>(found), detail);
+    }
+    if (kind == Kind::label) {
+      fail(ErrorKind::domain_error, subject, " is ", found, ", but must be a label from 0 to ",
+           detail - 1);
+    }
+    if (kind == Kind::not_one_hot) {
+      fail(ErrorKind::domain_error, subject, " must be one-hot: a single 1 among 0s");
+    }
+    if (kind == Kind::value && detail >= 0) {
+      fail(ErrorKind::domain_error, subject, " has ", found, " at entry ", detail,
+           ", but each must be ", rule);
+    }
+    if (kind == Kind::value) {
+      fail(ErrorKind::domain_error, subject, " is ", found, ", but must be ", rule);
+    }
+    fail(ErrorKind::domain_error, subject,
+         kind == Kind::absent ? " cannot be removed: that is more than was added"
+                              : " is too large: the statistics would overflow");
+  }
+};
+
+/// A removal may exceed what is there by this share of itself: weights that have been scaled and
+/// summed in another order do not agree to the last digit.
+inline constexpr double removal_slack = 0x1p-40;
+
+/// A total weight after a change, or why there is none. What is left by rounding alone becomes 0.
+template <Scalar T>
+CONJUGACY_INLINE Refusal::Kind change_weight(Compensated<T>& total, const Compensated<T>& change) {
+  total += change;
+  if (change.high >= 0) {
+    return is_finite(total.high) ? Refusal::Kind::none : Refusal::Kind::overflow;
+  }
+  if (total.high < removal_slack * change.high) {
+    return Refusal::Kind::absent;
+  }
+  total = total.high <= -8 * epsilon<T> * change.high ? Compensated<T>{} : total;
+  return Refusal::Kind::none;
+}
+
+/// Whether that change would be refused.
+template <Scalar T>
+CONJUGACY_INLINE Refusal check_weight(Compensated<T> total, const Compensated<T>& change) {
+  return {change_weight(total, change)};
+}
+
+template <Scalar T>
+Compensated<T> scaled(const Compensated<T>& x, T factor) {
+  return Compensated<T>{} + x * Compensated<T>{factor};
+}
+
+/// Reads an observation into `numbers`, unless its size is wrong.
+template <VectorLike X, Scalar T>
+CONJUGACY_INLINE Refusal read_observation(const X& x, Index size, T* numbers) {
+  constexpr Parameter observation{"Statistics", "the observation"};
+  if (const Index found = length(observation, x); found != size) {
+    return Refusal::of_size(found, size);
+  }
+  read_vector(observation, x, size, numbers);
+  return {};
+}
+
+/// The checked operations, worded once. `Entry` is what a braced observation is read as.
+template <class Self, Scalar T, class Entry>
+class Accumulator {
+ public:
+  /// Counts an observation `weight` times. The weight is finite and not negative.
+  template <class X = Entry>
+  void add(const X& x, T weight = 1) {
+    self().try_add(x, checked(weight)).raise_if_any({Self::owner, "the observation"});
+  }
+
+  /// Undoes `add`.
+  template <class X = Entry>
+  void remove(const X& x, T weight = 1) {
+    self().try_add(x, -checked(weight)).raise_if_any({Self::owner, "the observation"});
+  }
+
+  /// Adds the observations of other statistics.
+  Self& operator+=(const Self& other) { return merge(other, 1); }
+  /// Undoes `+=`.
+  Self& operator-=(const Self& other) { return merge(other, -1); }
+
+  /// Multiplies every weight by a factor that is finite and not negative.
+  void scale(T factor) {
+    require_non_negative({Self::owner, "the factor"}, factor);
+    require(is_finite(self().magnitude() * factor), {Self::owner, "the factor"}, factor,
+            "small enough for the statistics not to overflow");
+    self().multiply(factor);
+  }
+
+ private:
+  friend Self;
+  Accumulator() = default;
+
+  Self& self() { return static_cast<Self&>(*this); }
+  static T checked(T weight) { return require_non_negative({Self::owner, "the weight"}, weight); }
+
+  Self& merge(const Self& other, T sign) {
+    const Refusal refusal =
+        &other == this ? self().try_merge(Self(other), sign) : self().try_merge(other, sign);
+    refusal.raise_if_any({Self::owner, "the other statistics"});
+    return self();
+  }
+};
+
+}  // namespace conjugacy::detail

@@ -1,0 +1,130 @@
+#pragma once
+
+#include "conjugacy/core/one_hot.hpp"
+#include "conjugacy/inference/accumulators/accumulator.hpp"
+
+namespace conjugacy::detail {
+
+/// The weight of each label, and their total. One observation costs O(1).
+template <Scalar T, int D>
+class LabelCounts : public Accumulator<LabelCounts<T, D>, T, AnyLabel> {
+ public:
+  static constexpr const char* owner = "Categorical";
+  using listed_type = AnyLabel;
+  template <Number Element>
+  using block_type = Element;
+
+  LabelCounts()
+    requires(D > 0)
+      : LabelCounts(D) {}
+  /// No observations, of `size` labels.
+  explicit LabelCounts(Index size)
+      : tallies_(checked_size<D>({owner, "the set of labels"}, size)) {}
+
+  /// From the weight of each label.
+  template <VectorLike C = BracedVector<T>>
+  static LabelCounts from_counts(const C& counts) {
+    const auto weights = vector_parameter<T, D>({owner, "counts"}, counts, require_non_negative<T>);
+    LabelCounts result(weights.size());
+    for (Index k = 0; k < weights.size(); ++k) {
+      result.add(k, weights[k]);
+    }
+    return result;
+  }
+
+  /// The number of labels.
+  [[nodiscard]] Index dimension() const { return tallies_.size(); }
+  /// The total weight.
+  [[nodiscard]] T count() const { return total_.value(); }
+  /// The weight of each label.
+  [[nodiscard]] Vector<T, D> counts() const {
+    return make_vector<T, D>(dimension(), [&](Index k) { return weight_of(k); });
+  }
+  /// The weight of label k, which must be a label.
+  [[nodiscard]] T weight_of(Index k) const { return tallies_[k].value(); }
+
+  /// Why x is not a label, if it is not.
+  [[nodiscard]] Refusal check(const AnyLabel& x) const {
+    if (!x.fits(dimension())) {
+      return Refusal::of_size(x.size, dimension());
+    }
+    if (x.size >= 0 && !(x.value >= 0)) {
+      return {Refusal::Kind::not_one_hot};
+    }
+    return is_label(x.value, dimension()) ? Refusal{}
+                                          : Refusal{Refusal::Kind::label, x.value, "", dimension()};
+  }
+
+  Refusal try_add(const AnyLabel& x, T weight) {
+    if (const Refusal refusal = check(x)) {
+      return refusal;
+    }
+    const auto k = static_cast<Index>(x.value);
+    const Refusal refusal = check_weight(weight < 0 ? tallies_[k] : total_, {weight});
+    if (!refusal) {
+      change(k, {weight});
+    }
+    return refusal;
+  }
+
+  Refusal try_merge(const LabelCounts& other, T sign) {
+    if (other.dimension() != dimension()) {
+      return Refusal::of_size(other.dimension(), dimension());
+    }
+    Refusal refusal = sign > 0 ? check_weight(total_, other.total_) : Refusal{};
+    for (Index k = 0; k < dimension() && sign < 0 && !refusal; ++k) {
+      refusal = check_weight(tallies_[k], -other.tallies_[k]);
+    }
+    for (Index k = 0; k < dimension() && !refusal; ++k) {
+      change(k, sign > 0 ? other.tallies_[k] : -other.tallies_[k]);
+    }
+    return refusal;
+  }
+
+  [[nodiscard]] static BlockRows block_sizes() { return {block_capacity}; }
+
+  /// For statistics that hold only whole counts, which plain sums keep exact. False, with nothing
+  /// changed, if a row is not a label.
+  template <Number Element>
+  bool try_add_block(const Block<const Element>& block, bool /*removable*/) {
+    const Index size = dimension();
+    Compensated<T>* const tallies = &tallies_[0];
+    Index occupied = 0;
+    for (Index i = 0; i < block.rows; ++i) {
+      if (!is_label(block.data[i], size)) [[unlikely]] {
+        std::for_each_n(block.data, i,
+                        [&](Element k) { tallies[static_cast<Index>(k)].high -= 1; });
+        return false;
+      }
+      T& tally = tallies[static_cast<Index>(block.data[i])].high;
+      occupied += tally == 0 ? 1 : 0;
+      tally += 1;
+    }
+    occupied_ += occupied;
+    total_ += static_cast<T>(block.rows);
+    return true;
+  }
+
+  [[nodiscard]] T magnitude() const { return count(); }
+  void multiply(T factor) {
+    total_ = {};
+    occupied_ = 0;
+    for (Index k = 0; k < dimension(); ++k) {
+      change(k, scaled(std::exchange(tallies_[k], {}), factor));
+    }
+  }
+
+ private:
+  CONJUGACY_INLINE void change(Index k, const Compensated<T>& amount) {
+    const Compensated<T> old = tallies_[k];
+    change_weight(tallies_[k], amount);
+    occupied_ += (tallies_[k].high > 0 ? 1 : 0) - (old.high > 0 ? 1 : 0);
+    total_ = occupied_ == 0 ? Compensated<T>{} : total_ + (tallies_[k].high > 0 ? amount : -old);
+  }
+
+  PerCoordinate<Compensated<T>, D> tallies_;
+  Compensated<T> total_;
+  Index occupied_ = 0;  // labels with any weight; at none, the total is exactly 0
+};
+
+}  // namespace conjugacy::detail

@@ -1,0 +1,126 @@
+#pragma once
+
+#include "conjugacy/inference/accumulators/centred_sums.hpp"
+#include "conjugacy/math/positive_definite.hpp"
+
+namespace conjugacy::detail {
+
+/// The count, mean and scatter of numbers, or of vectors.
+template <Scalar T, int D, Shape S>
+class MeanScatter : public Accumulator<MeanScatter<T, D, S>, T,
+                                       std::conditional_t<S == Shape::scalar, T, BracedVector<T>>> {
+  static constexpr bool single = S == Shape::scalar;
+
+ public:
+  static constexpr const char* owner = single ? "Normal" : "MultivariateNormal";
+  template <Number Element>
+  using block_type = T;
+
+  MeanScatter()
+    requires(D > 0)
+      : MeanScatter(D) {}
+  /// No observations, of `size` numbers each.
+  explicit MeanScatter(Index size) : sums_(checked_size<D>({owner, "an observation"}, size)) {}
+
+  /// From a total weight, a mean, and the sum of weighted squares about that mean.
+  template <class Mean = BracedVector<T>, class Scatter = BracedMatrix<T>>
+  static MeanScatter from_moments(T count, const Mean& mean, const Scatter& scatter) {
+    require_non_negative({owner, "count"}, count);
+    if constexpr (single) {
+      const T centre = require_finite({owner, "mean"}, static_cast<T>(mean));
+      const T spread = require_non_negative({owner, "scatter"}, static_cast<T>(scatter));
+      return MeanScatter(1).assigned(count, &centre, [&](Index, Index) { return spread; });
+    } else {
+      const auto centre = vector_parameter<T, D>({owner, "mean"}, mean, require_finite<T>);
+      auto spread = to_matrix<T, D>({owner, "scatter"}, scatter, centre.size());
+      require_semidefinite({owner, "scatter"}, spread);
+      return MeanScatter(centre.size()).assigned(count, centre.data(), spread);
+    }
+  }
+
+  /// The size of an observation.
+  [[nodiscard]] Index dimension() const { return sums_.size(); }
+  /// The total weight.
+  [[nodiscard]] T count() const { return sums_.count(); }
+
+  /// The weighted mean; undefined with no data.
+  [[nodiscard]] auto mean() const {
+    if (count() == 0) {
+      undefined({owner, "the mean of the statistics"}, "they hold no data");
+    }
+    if constexpr (single) {
+      return mean_less(0, 0);
+    } else {
+      return make_vector<T, D>(dimension(), [&](Index j) { return mean_less(0, j); });
+    }
+  }
+
+  /// The mean of coordinate j less `origin`, with no rounding in between. There must be data.
+  [[nodiscard]] T mean_less(T origin, Index j) const { return sums_.mean_less(origin, j); }
+
+  /// The weighted sum of (x - mean)(x - mean)'.
+  [[nodiscard]] auto scatter() const {
+    if constexpr (single) {
+      T result = 0;
+      sums_.scatter([&](Index, Index, T value) { result = value; });
+      return result;
+    } else {
+      Matrix<T, D> result;
+      result.resize(dimension(), dimension());
+      sums_.scatter([&](Index i, Index j, T value) { result(j, i) = result(i, j) = value; });
+      return result;
+    }
+  }
+
+  template <class X>
+  Refusal try_add(const X& x, T weight) {
+    Scratch<T, vector_capacity<D>> numbers(dimension());
+    if constexpr (single) {
+      numbers[0] = static_cast<T>(plain(x));
+    } else if (const Refusal refusal = read_observation(x, dimension(), numbers.data())) {
+      return refusal;
+    }
+    for (Index j = 0; j < dimension(); ++j) {
+      if (!is_finite(numbers[j])) {
+        return Refusal::of_value(numbers[j], "finite", single ? -1 : j);
+      }
+    }
+    return sums_.try_add(numbers.data(), weight);
+  }
+
+  Refusal try_merge(const MeanScatter& other, T sign) {
+    return other.dimension() == dimension() ? sums_.try_merge(other.sums_, sign)
+                                            : Refusal::of_size(other.dimension(), dimension());
+  }
+
+  [[nodiscard]] BlockRows block_sizes() const {
+    if (dimension() <= narrow_columns) {
+      return {block_rows(dimension())};
+    }
+    const Index rows = dimension() > 8 && dimension() <= 32 ? 256 : 512;
+    return {rows, rows};
+  }
+  bool try_add_block(const Block<const T>& block, bool removable) {
+    return sums_.try_add_block(block, removable);
+  }
+
+  [[nodiscard]] T magnitude() const { return sums_.magnitude(); }
+  void multiply(T factor) { sums_.multiply(factor); }
+
+ private:
+  template <std::invocable<Index, Index> F>
+  MeanScatter assigned(T count, const T* mean, const F& scatter) && {
+    for (Index j = 0; j < dimension(); ++j) {
+      require(count > 0 || scatter(j, j) == 0, {owner, "scatter"}, scatter(j, j),
+              "0 when count is 0");
+    }
+    if (count > 0) {
+      sums_.assign(count, mean, scatter);
+    }
+    return std::move(*this);
+  }
+
+  CentredSums<T, D> sums_;
+};
+
+}  // namespace conjugacy::detail
