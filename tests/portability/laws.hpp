@@ -144,7 +144,7 @@ void check_log_weights() {
 }
 
 template <class L, class Prior>
-void check_pair(const Prior& prior) {
+void check_pair(const Prior& prior, const cj::Statistics<L>& empty) {
   using Real = typename L::scalar_type;
   set_subject_to(prior);
   cj::Rng rng{3};
@@ -160,7 +160,9 @@ void check_pair(const Prior& prior) {
   const auto x = truth.sample(rng);
   expect_close<Real>(cj::predictive<L>(posterior).log_pdf(x), cj::log_evidence<L>(posterior, x));
 
-  const auto best = cj::log_likelihood(cj::fit_mle<L>(data), data);
+  cj::Statistics<L> statistics = empty;
+  statistics.add_all(data);
+  const auto best = cj::log_likelihood(cj::fit_mle<L>(statistics), data);
   expect(best > likelihood && best > cj::log_likelihood(cj::fit_map<L>(prior, data), data));
 }
 

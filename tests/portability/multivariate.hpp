@@ -28,9 +28,9 @@ void check_multivariate() {
   check_distribution(cj::Wishart<Real, D>{9, spread});
   check_distribution(cj::InvWishart<Real, D>{24, spread});
   check_distribution(norm_inv_wishart);
-  check_pair<cj::Categorical<Real, D>>(dirichlet);
-  check_pair<cj::MultivariateBernoulli<Real, D>>(independent_beta);
-  check_pair<cj::MultivariateNormal<Real, D>>(norm_inv_wishart);
+  check_pair(dirichlet, cj::Statistics<cj::Categorical<Real, D>>{3});
+  check_pair(independent_beta, cj::Statistics<cj::MultivariateBernoulli<Real, D>>{3});
+  check_pair(norm_inv_wishart, cj::Statistics<cj::MultivariateNormal<Real, D>>{3});
 }
 
 }  // namespace portability

@@ -17,8 +17,8 @@ void check_scalars_in() {
   check_distribution(cj::InvGamma<Real>{12, 3});
   check_distribution(cj::StudentT<Real>{9, 1, 2});
   check_distribution(norm_inv_gamma);
-  check_pair<cj::Bernoulli<Real>>(beta);
-  check_pair<cj::Normal<Real>>(norm_inv_gamma);
+  check_pair(beta, cj::Statistics<cj::Bernoulli<Real>>{});
+  check_pair(norm_inv_gamma, cj::Statistics<cj::Normal<Real>>{});
   check_log_weights<Real>();
 }
 
@@ -29,7 +29,7 @@ void check_scalars() {
   check_scalars_in<double>();
   // long double has 64 bits of precision on x86-64 and 113 on aarch64.
   check_distribution(cj::Beta<long double>{2.5, 4});
-  check_pair<cj::Normal<long double>>(cj::NormInvGamma<long double>{12, 3, 2, 1});
+  check_pair(cj::NormInvGamma<long double>{12, 3, 2, 1}, cj::Statistics<cj::Normal<long double>>{});
 }
 
 }  // namespace portability
