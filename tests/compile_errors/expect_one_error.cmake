@@ -27,13 +27,17 @@ if(line_count GREATER most_lines OR length GREATER most_characters)
   message(FATAL_ERROR "The error is too long: ${line_count} lines, ${length} characters")
 endif()
 
+# A static_assert cannot put a type in its text, so g++ names it in the error's note.
+string(REGEX MATCH "error: .*" explanation "${output}")
+string(REGEX MATCHALL "(error|note): [^\n]*" explanation "${explanation}")
+
 file(STRINGS "${SOURCE}" phrases REGEX "^// expect: ")
 if(NOT phrases)
   message(FATAL_ERROR "${SOURCE} has no \"// expect:\" line")
 endif()
 list(TRANSFORM phrases REPLACE "^// expect: " "")
 foreach(phrase IN LISTS phrases)
-  string(FIND "${errors}" "${phrase}" position)
+  string(FIND "${explanation}" "${phrase}" position)
   if(position EQUAL -1)
     message(FATAL_ERROR "The error does not say \"${phrase}\"")
   endif()
