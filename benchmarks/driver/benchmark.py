@@ -18,7 +18,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--rows", metavar="REGEX", default="", help="such as 'sample/beta/' or 'D=3,.*float'")
     add("--builds", nargs="*", choices=report.NAMES, default=report.NAMES)
-    add("--rounds", type=int, default=7)
+    add("--rounds", type=int, default=15)
     add("--step", choices=["build", "time", "compile-time"], help="do only this")
     add("--all-peers", action="store_true", help="print every method of every peer")
     add("--folder", type=Path, default=SOURCE.parent / "build" / "benchmarks", help="to build in")

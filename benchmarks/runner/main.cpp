@@ -97,7 +97,10 @@ void measure(const Row& row, const Modules& modules, int rounds, Arena& arena) {
   Field field = gather_field(contest, modules);
   std::erase_if(field, [&](const Contestant& one) { return outrun.contains(one.entry.method); });
   check(contest, field, arena);
-  race(field, rounds);
+  // One call on the largest rows is many rounds long, and averages out its own noise.
+  const bool is_long =
+      row.form.count * std::max(contest.input_width, contest.output_width) > 5'000'000;
+  race(field, is_long ? (rounds + 1) / 2 : rounds);
   for (const Contestant& contestant : field) {
     const double nanoseconds = 1e9 * contestant.seconds / static_cast<double>(row.form.count);
     std::cout << row.name() << '\t' << row.target.title << '\t' << row.target.ratio << '\t'

@@ -10,7 +10,7 @@ namespace bench {
 namespace {
 
 constexpr double round_seconds = 0.002;
-constexpr double outrun_factor = 2.5;
+constexpr double outrun_factor = 1.6;
 
 class BestTime : public benchmark::BenchmarkReporter {
  public:
