@@ -216,5 +216,6 @@ template <detail::VectorLike P>
 Categorical(const P&) -> Categorical<detail::RealOf<P>, detail::size_of<P>>;
 template <Scalar Real>
 Categorical(std::initializer_list<Real>) -> Categorical<Real>;
+Categorical(detail::BracedVector<>) -> Categorical<>;
 
 }  // namespace conjugacy

@@ -170,5 +170,6 @@ template <detail::VectorLike A>
 Dirichlet(const A&) -> Dirichlet<detail::RealOf<A>, detail::size_of<A>>;
 template <Scalar Real>
 Dirichlet(std::initializer_list<Real>) -> Dirichlet<Real>;
+Dirichlet(detail::BracedVector<>) -> Dirichlet<>;
 
 }  // namespace conjugacy

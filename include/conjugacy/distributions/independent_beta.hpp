@@ -134,7 +134,7 @@ class IndependentBeta {
   value_type beta_;
 };
 
-template <detail::VectorLike A, detail::VectorLike B>
+template <detail::VectorLike A = detail::BracedVector<>, detail::VectorLike B = detail::BracedVector<>>
 IndependentBeta(const A&, const B&) -> IndependentBeta<detail::RealOf<A, B>, detail::size_of<A, B>>;
 template <Scalar Real>
 IndependentBeta(std::initializer_list<Real>, std::initializer_list<Real>) -> IndependentBeta<Real>;

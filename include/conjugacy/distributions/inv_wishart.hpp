@@ -102,7 +102,7 @@ class InvWishart {
   Real dof_;
 };
 
-template <Number N, detail::MatrixLike S>
+template <Number N, detail::MatrixLike S = detail::BracedMatrix<>>
 InvWishart(N, const S&) -> InvWishart<detail::RealOf<S>, detail::size_of<S>>;
 
 }  // namespace conjugacy

@@ -90,5 +90,6 @@ template <detail::VectorLike P>
 MultivariateBernoulli(const P&) -> MultivariateBernoulli<detail::RealOf<P>, detail::size_of<P>>;
 template <Scalar Real>
 MultivariateBernoulli(std::initializer_list<Real>) -> MultivariateBernoulli<Real>;
+MultivariateBernoulli(detail::BracedVector<>) -> MultivariateBernoulli<>;
 
 }  // namespace conjugacy

@@ -114,7 +114,7 @@ class Wishart {
   Real dof_;
 };
 
-template <Number N, detail::MatrixLike S>
+template <Number N, detail::MatrixLike S = detail::BracedMatrix<>>
 Wishart(N, const S&) -> Wishart<detail::RealOf<S>, detail::size_of<S>>;
 
 }  // namespace conjugacy

@@ -1,0 +1,159 @@
+// A likelihood with one prior, behind one interface over points.
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "support/checks.hpp"
+#include "support/instances.hpp"
+#include "support/points.hpp"
+
+namespace support {
+
+// Statistics, seen through what they do to the prior.
+class AnyStatistics {
+ public:
+  virtual ~AnyStatistics() = default;
+  virtual void add(const Point& x, double weight) = 0;
+  virtual void remove(const Point& x, double weight) = 0;
+  virtual void add_all(const Points& xs) = 0;
+  virtual void add_all(const Points& xs, const std::vector<double>& weights) = 0;
+  virtual void merge(const AnyStatistics& other) = 0;
+  virtual void subtract(const AnyStatistics& other) = 0;
+  virtual void scale(double factor) = 0;
+  [[nodiscard]] virtual Wide count() const = 0;
+  [[nodiscard]] virtual Point posterior() const = 0;
+  [[nodiscard]] virtual Wide log_evidence() const = 0;
+  [[nodiscard]] virtual Point fit_mle() const = 0;
+  [[nodiscard]] virtual Point fit_map() const = 0;
+
+  [[nodiscard]] Point state() const {
+    Point numbers = posterior();
+    numbers.push_back(log_evidence());
+    numbers.push_back(count());
+    return numbers;
+  }
+};
+
+// A posterior comes back as its parameters, and a fit as a value of the prior.
+class AnyPair {
+ public:
+  virtual ~AnyPair() = default;
+  [[nodiscard]] virtual std::unique_ptr<AnyStatistics> statistics() const = 0;
+  [[nodiscard]] virtual Point prior() const = 0;
+  [[nodiscard]] virtual Point posterior(const Points& data) const = 0;
+  [[nodiscard]] virtual Point posterior_one_by_one(const Points& data) const = 0;
+  [[nodiscard]] virtual Wide log_evidence(const Points& data) const = 0;
+  [[nodiscard]] virtual Point fit_mle(const Points& data) const = 0;
+  [[nodiscard]] virtual Point fit_map(const Points& data) const = 0;
+};
+
+template <class Distribution>
+Point parameters_of(const Distribution& d) {
+  if constexpr (requires { d.psi(); }) {
+    return flatten(d.alpha(), d.psi(), d.gamma(), d.delta());
+  } else if constexpr (requires { d.delta(); }) {
+    return flatten(d.alpha(), d.beta(), d.gamma(), d.delta());
+  } else if constexpr (requires { d.beta(); }) {
+    return flatten(d.alpha(), d.beta());
+  } else if constexpr (requires { d.alpha(); }) {
+    return flatten(d.alpha());
+  } else if constexpr (requires { d.p(); }) {
+    return flatten(d.p());
+  } else if constexpr (requires { d.probabilities(); }) {
+    return flatten(d.probabilities());
+  } else if constexpr (requires { d.covariance(); }) {
+    return flatten(d.mean(), d.covariance());
+  } else {
+    return flatten(d.mean(), d.variance());
+  }
+}
+
+template <class Likelihood>
+cj::Statistics<Likelihood> empty_statistics(const cj::conjugate_prior_t<Likelihood>& prior) {
+  if constexpr (requires { prior.dimension(); } && size_of<Likelihood> == Eigen::Dynamic) {
+    return cj::Statistics<Likelihood>{prior.dimension()};
+  } else {
+    return {};
+  }
+}
+
+template <class L>
+class StatisticsOf final : public AnyStatistics {
+ public:
+  explicit StatisticsOf(const cj::conjugate_prior_t<L>& prior)
+      : prior_(prior), held_(empty_statistics<L>(prior)) {}
+
+  void add(const Point& x, double weight) override { held_.add(as_value<L>(x), weight); }
+  void remove(const Point& x, double weight) override { held_.remove(as_value<L>(x), weight); }
+  void add_all(const Points& xs) override { held_.add_all(as_batch<L>(xs)); }
+  void add_all(const Points& xs, const std::vector<double>& weights) override {
+    held_.add_all(as_batch<L>(xs), weights);
+  }
+  void merge(const AnyStatistics& other) override { held_ += held_by(other); }
+  void subtract(const AnyStatistics& other) override { held_ -= held_by(other); }
+  void scale(double factor) override { held_.scale(factor); }
+  [[nodiscard]] Wide count() const override { return held_.count(); }
+  [[nodiscard]] Point posterior() const override {
+    return parameters_of(cj::posterior<L>(prior_, held_));
+  }
+  [[nodiscard]] Wide log_evidence() const override { return cj::log_evidence<L>(prior_, held_); }
+  [[nodiscard]] Point fit_mle() const override { return parameters_of(cj::fit_mle<L>(held_)); }
+  [[nodiscard]] Point fit_map() const override {
+    return parameters_of(cj::fit_map<L>(prior_, held_));
+  }
+
+ private:
+  static const cj::Statistics<L>& held_by(const AnyStatistics& other) {
+    return dynamic_cast<const StatisticsOf&>(other).held_;
+  }
+
+  cj::conjugate_prior_t<L> prior_;
+  cj::Statistics<L> held_;
+};
+
+template <class L>
+class PairOf final : public AnyPair {
+ public:
+  explicit PairOf(cj::conjugate_prior_t<L> prior) : prior_(std::move(prior)) {}
+
+  [[nodiscard]] std::unique_ptr<AnyStatistics> statistics() const override {
+    return std::unique_ptr<AnyStatistics>{new StatisticsOf<L>{prior_}};
+  }
+  [[nodiscard]] Point prior() const override { return parameters_of(prior_); }
+  [[nodiscard]] Point posterior(const Points& data) const override {
+    return parameters_of(cj::posterior<L>(prior_, batch(data)));
+  }
+  [[nodiscard]] Point posterior_one_by_one(const Points& data) const override {
+    auto belief = prior_;
+    for (const Point& x : data) belief = cj::posterior<L>(belief, as_value<L>(x));
+    return parameters_of(belief);
+  }
+  [[nodiscard]] Wide log_evidence(const Points& data) const override {
+    return cj::log_evidence<L>(prior_, batch(data));
+  }
+  [[nodiscard]] Point fit_mle(const Points& data) const override {
+    if constexpr (std::is_same_v<L, cj::Categorical<typename L::scalar_type>>) {
+      return parameters_of(cj::fit_mle<L>(batch(data), prior_.dimension()));
+    } else {
+      return parameters_of(cj::fit_mle<L>(batch(data)));
+    }
+  }
+  [[nodiscard]] Point fit_map(const Points& data) const override {
+    return parameters_of(cj::fit_map<L>(prior_, batch(data)));
+  }
+
+ private:
+  [[nodiscard]] auto batch(const Points& data) const {
+    auto values = as_batch<L>(data);
+    if constexpr (Column<typename L::value_type>) {
+      if (data.empty()) values.resize(0, prior_.dimension());
+    }
+    return values;
+  }
+
+  cj::conjugate_prior_t<L> prior_;
+};
+
+}  // namespace support
