@@ -21,7 +21,7 @@
 #include "conjugacy/distributions/normal.hpp"
 #include "conjugacy/distributions/student_t.hpp"
 #include "conjugacy/distributions/wishart.hpp"
-#include "conjugacy/inference/verbs.hpp"
+#include "conjugacy/inference/belief.hpp"
 #include "conjugacy/pairs/bernoulli.hpp"
 #include "conjugacy/pairs/categorical.hpp"
 #include "conjugacy/pairs/multivariate_bernoulli.hpp"

@@ -30,6 +30,14 @@ Index numbers_per_value(Index size) {
   }
 }
 
+template <std::integral Count>
+Index draw_count(Count n) {
+  if (static_cast<Index>(n) < 0) {
+    fail(ErrorKind::invalid_argument, "sample_n: n is ", n, ", but must be at least 0");
+  }
+  return static_cast<Index>(n);
+}
+
 template <Distribution D>
 bool repays_sampler(const D& d, Index count) {
   if constexpr (requires { d.fewest_for_sampler(); }) {
@@ -88,11 +96,8 @@ void sample_into(const D& d, G& rng, Out&& out) {
 template <Distribution D, Engine G, std::integral Count>
 [[nodiscard]] auto sample_n(const D& d, G& rng, Count n) {
   using Value = typename D::value_type;
-  const auto count = static_cast<Index>(n);
+  const Index count = detail::draw_count(n);
   const detail::Expected expected = detail::expected_by(d);
-  if (count < 0) {
-    detail::fail(ErrorKind::invalid_argument, "sample_n: n is ", n, ", but must be at least 0");
-  }
   if constexpr (detail::shape_of<D> == detail::Shape::scalar) {
     Vector<Value> draws(count);
     sample_into(d, rng, draws);

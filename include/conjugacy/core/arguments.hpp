@@ -109,7 +109,7 @@ using ElementOf = typename Contents<std::remove_cvref_t<T>>::type;
 template <class... Ts>
 using RealOf = DeducedReal<ElementOf<Ts>...>;
 template <class... Ts>
-inline constexpr int size_of = std::max({Contents<Ts>::size...});
+inline constexpr int size_of = std::max({Contents<std::remove_cvref_t<Ts>>::size...});
 
 /// Reads an Eigen expression entry by entry. `x(i, j)` would redo a product for each entry.
 template <EigenDense T>
@@ -210,12 +210,20 @@ Matrix<Real, D> to_matrix(Parameter parameter, const From& x, Index size) {
            ", but must be ", size, " by ", size);
     }
   };
+  // Sizes are checked before anything is allocated, since they may come from a file.
+  if constexpr (EigenDense<From> || EigenView<From>) {
+    require_square(x.cols());
+  } else {
+    require_square(row_count(x) == 0 ? 0 : length(parameter, *std::ranges::begin(x)));
+    for (const auto& row : x) {
+      require_square(length(parameter, row));
+    }
+  }
   Matrix<Real, D> result;
   result.resize(size, size);
   if constexpr (EigenView<From>) {
     result = to_matrix<Real, D>(parameter, x.toDenseMatrix(), size);
   } else if constexpr (EigenDense<From>) {
-    require_square(x.cols());
     const Entries<From> entries(x);
     for (Index j = 0; j < size; ++j) {
       for (Index i = 0; i < size; ++i) {
@@ -223,10 +231,7 @@ Matrix<Real, D> to_matrix(Parameter parameter, const From& x, Index size) {
       }
     }
   } else {
-    require_square(row_count(x) == 0 ? 0 : length(parameter, *std::ranges::begin(x)));
-    Index i = 0;
-    for (const auto& row : x) {
-      require_square(length(parameter, row));
+    for (Index i = 0; const auto& row : x) {
       read_vector(parameter, row, size, result.data() + i++, size);
     }
   }

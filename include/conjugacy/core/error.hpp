@@ -16,7 +16,7 @@
 namespace conjugacy {
 
 /// Which standard exception an error is.
-enum class ErrorKind : std::uint8_t { domain_error, invalid_argument };
+enum class ErrorKind : std::uint8_t { domain_error, invalid_argument, runtime_error };
 
 /// Receives every error under `-fno-exceptions`. If it returns, the program aborts.
 using ErrorHandler = void (*)(ErrorKind kind, const char* message);
@@ -47,11 +47,29 @@ template <class... Pieces>
   if (kind == ErrorKind::invalid_argument) {
     throw std::invalid_argument(message);
   }
+  if (kind == ErrorKind::runtime_error) {
+    throw std::runtime_error(message);
+  }
   throw std::domain_error(message);
 #else
   error_handler.load()(kind, message.c_str());
   std::abort();
 #endif
+}
+
+/// Whether an action ends without an error. Without exceptions, an error never returns.
+template <std::invocable F>
+bool succeeds(const F& action) {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+  try {
+    action();
+  } catch (const std::logic_error&) {
+    return false;
+  }
+#else
+  action();
+#endif
+  return true;
 }
 
 /// Names a parameter, or one entry of it, in a message.

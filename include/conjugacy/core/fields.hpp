@@ -1,37 +1,89 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <ostream>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
 
 #include "conjugacy/core/concepts.hpp"
 
-// Each type lists its fields once, in `fields()`. Printing and comparison follow from that list.
+// Each type lists its fields once, in `fields()`. Printing, comparison, JSON and MPI all follow
+// from that list.
 
 namespace conjugacy {
 namespace detail {
 
-/// One named part of a value.
-template <class T>
+/// A string literal as a template argument, so that a type alone tells the names of its fields.
+template <std::size_t N>
+struct FieldName {
+  // NOLINTNEXTLINE(*-explicit-*, *-avoid-c-arrays)
+  constexpr FieldName(const char (&literal)[N]) { std::copy_n(literal, N, text.begin()); }
+  std::array<char, N> text{};
+};
+
+/// One named part of a value. It refers to a member, or holds a computed value.
+template <FieldName Name, class T, bool Shown>
 struct Field {
-  std::string_view name;
-  const T& value;
+  using type = std::remove_cvref_t<T>;
+  static constexpr const char* name = Name.text.data();
+  static constexpr bool shown = Shown;
+  std::conditional_t<std::is_lvalue_reference_v<T>, const type&, type> value;
 };
-template <class T>
-Field(std::string_view, const T&) -> Field<T>;
+
+/// A field that is saved, so that nothing is lost, but neither printed nor compared.
+template <FieldName Name, class T>
+Field<Name, T, false> hidden_field(T&& value) {
+  return {std::forward<T>(value)};
+}
 
 template <class T>
-inline constexpr bool is_field_list = false;
-template <class... Ts>
-inline constexpr bool is_field_list<std::tuple<Field<Ts>...>> = true;
+using FieldsOf = decltype(std::declval<const T&>().fields());
 
-/// A type that has a name and lists its fields.
 template <class T>
-concept Described = requires(const T& x) {
-  T::name;
-  requires is_field_list<decltype(x.fields())>;
-};
+concept HasFields = requires { std::tuple_element_t<0, FieldsOf<T>>::shown; };
+
+/// A type that has a name and lists its fields. One with no name is a part of another, and prints
+/// as its first field.
+template <class T>
+concept Described = HasFields<T> && requires { T::name; };
+
+/// Calls `visit(field)` on each field of x.
+template <HasFields T, class Visit>
+void for_each_field(const T& x, const Visit& visit) {
+  std::apply([&](const auto&... each) { (visit(each), ...); }, x.fields());
+}
+
+/// The inverse of `fields()`. It checks the values, as a constructor does.
+template <HasFields T, class... Values>
+T from_fields(Values&&... values) {
+  if constexpr (requires { T::from_fields(std::forward<Values>(values)...); }) {
+    return T::from_fields(std::forward<Values>(values)...);
+  } else {
+    return T{std::forward<Values>(values)...};
+  }
+}
+
+/// Makes a T whose field of type F has the value `read.operator()<F>()`, reading them in order.
+template <HasFields T, class Read>
+T read_fields(const Read& read) {
+  return [&]<class... Fs>(std::type_identity<std::tuple<Fs...>>) {
+    std::tuple<typename Fs::type...> values { read.template operator()<Fs>()... };
+    return std::apply([](auto&... value) { return from_fields<T>(std::move(value)...); }, values);
+  }(std::type_identity<FieldsOf<T>>{});
+}
+
+/// "Beta", or "Belief<Bernoulli>".
+template <Described T>
+std::string type_name() {
+  std::string name = T::name;
+  if constexpr (requires { T::likelihood_type::name; }) {
+    name.append("<").append(T::likelihood_type::name).append(">");
+  }
+  return name;
+}
 
 /// Writes a number, a vector or a matrix on one line.
 template <class T>
@@ -44,7 +96,9 @@ void print(std::ostream& out, const T& x) {
     }
     out << ']';
   };
-  if constexpr (!EigenDense<T>) {
+  if constexpr (HasFields<T> && !Described<T>) {
+    print(out, std::get<0>(x.fields()).value);
+  } else if constexpr (!EigenDense<T>) {
     out << x;
   } else if constexpr (T::ColsAtCompileTime == 1) {
     list(x.size(), [&](Index i) { out << x(i); });
@@ -55,7 +109,15 @@ void print(std::ostream& out, const T& x) {
 
 template <class T>
 bool same_value(const T& a, const T& b) {
-  if constexpr (EigenDense<T>) {
+  if constexpr (HasFields<T>) {
+    const auto left = a.fields();
+    const auto right = b.fields();
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return ((!std::tuple_element_t<I, FieldsOf<T>>::shown ||
+               same_value(std::get<I>(left).value, std::get<I>(right).value)) &&
+              ...);
+    }(std::make_index_sequence<std::tuple_size_v<FieldsOf<T>>>{});
+  } else if constexpr (EigenDense<T>) {
     return a.rows() == b.rows() && a.cols() == b.cols() && a == b;
   } else {
     return a == b;
@@ -64,27 +126,30 @@ bool same_value(const T& a, const T& b) {
 
 }  // namespace detail
 
+/// One entry of the `std::tuple` that a type's `fields()` returns: `field<"alpha">(alpha_)`.
+template <detail::FieldName Name, class T>
+detail::Field<Name, T, true> field(T&& value) {
+  return {std::forward<T>(value)};
+}
+
 /// Prints `Name(field=value, ...)`, with the stream's precision.
 template <detail::Described T>
 std::ostream& operator<<(std::ostream& out, const T& x) {
-  out << T::name << '(';
+  out << detail::type_name<T>() << '(';
   const char* separator = "";
-  const auto print_field = [&](const auto& field) {
-    out << std::exchange(separator, ", ") << field.name << '=';
-    detail::print(out, field.value);
-  };
-  std::apply([&](const auto&... field) { (print_field(field), ...); }, x.fields());
+  detail::for_each_field(x, [&]<class F>(const F& each) {
+    if constexpr (F::shown) {
+      out << std::exchange(separator, ", ") << F::name << '=';
+      detail::print(out, each.value);
+    }
+  });
   return out << ')';
 }
 
-/// Whether every field is equal. Values of different sizes are unequal.
+/// Whether every printed field is equal. Values of different sizes are unequal.
 template <detail::Described T>
 bool operator==(const T& a, const T& b) {
-  const auto left = a.fields();
-  const auto right = b.fields();
-  return [&]<std::size_t... I>(std::index_sequence<I...>) {
-    return (detail::same_value(std::get<I>(left).value, std::get<I>(right).value) && ...);
-  }(std::make_index_sequence<std::tuple_size_v<decltype(left)>>{});
+  return detail::same_value(a, b);
 }
 
 /// What `moments()` returns.

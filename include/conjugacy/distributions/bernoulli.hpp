@@ -50,7 +50,7 @@ class Bernoulli : public detail::Univariate<Bernoulli<Real>, Real> {
   }
 
   /// The parameters, by name.
-  [[nodiscard]] auto fields() const { return std::make_tuple(detail::Field{"p", p_}); }
+  [[nodiscard]] auto fields() const { return std::make_tuple(field<"p">(p_)); }
 
   /// What the batch densities run.
   [[nodiscard]] auto kernel() const { return detail::BitKernel<Real>::of(p_); }

@@ -70,12 +70,12 @@ class Beta : public detail::Univariate<Beta<Real>, Real> {
   [[nodiscard]] Real sample_log(G& rng) const {
     const Real first = detail::log_gamma_variate(rng, alpha_);
     const Real gap = detail::log_gamma_variate(rng, beta_) - first;
-    return -std::max(std::max(gap, Real{0}) + log1p(exp(-abs(gap))), detail::smallest_normal<Real>);
+    return -std::max(detail::log1p_exp(gap), detail::smallest_normal<Real>);
   }
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"alpha", alpha_}, detail::Field{"beta", beta_}};
+    return std::tuple{field<"alpha">(alpha_), field<"beta">(beta_)};
   }
 
   /// What the batch densities run.

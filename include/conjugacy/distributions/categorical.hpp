@@ -124,7 +124,7 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::make_tuple(detail::Field{"probabilities", probabilities_});
+    return std::make_tuple(field<"probabilities">(probabilities_));
   }
 
   /// What the batch draws run.

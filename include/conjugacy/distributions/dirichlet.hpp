@@ -120,7 +120,7 @@ class Dirichlet {
   }
 
   /// The parameters, by name.
-  [[nodiscard]] auto fields() const { return std::make_tuple(detail::Field{"alpha", alpha_}); }
+  [[nodiscard]] auto fields() const { return std::make_tuple(field<"alpha">(alpha_)); }
 
   /// What the batch densities run.
   template <Scalar T = Real>

@@ -81,7 +81,14 @@ class Gamma : public detail::Univariate<Gamma<Real>, Real> {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"shape", shape_}, detail::Field{"rate", rate_}};
+    return std::tuple{field<"shape">(shape_), field<"rate">(rate_),
+                      detail::hidden_field<"scale">(scale_)};
+  }
+  /// The inverse of `fields()`. One of rate and scale was given, and the other follows from it.
+  static Gamma from_fields(Real shape, Real rate, Real scale) {
+    const Gamma result = 1 / rate == scale ? Gamma(shape, Rate{rate}) : Gamma(shape, Scale{scale});
+    detail::require(result.rate_ == rate, {name, "rate"}, rate, "1 / scale");
+    return result;
   }
 
   /// What the batch densities run.

@@ -106,7 +106,7 @@ class IndependentBeta {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"alpha", alpha_}, detail::Field{"beta", beta_}};
+    return std::tuple{field<"alpha">(alpha_), field<"beta">(beta_)};
   }
 
   /// What the batch densities run.
@@ -134,7 +134,8 @@ class IndependentBeta {
   value_type beta_;
 };
 
-template <detail::VectorLike A = detail::BracedVector<>, detail::VectorLike B = detail::BracedVector<>>
+template <detail::VectorLike A = detail::BracedVector<>,
+          detail::VectorLike B = detail::BracedVector<>>
 IndependentBeta(const A&, const B&) -> IndependentBeta<detail::RealOf<A, B>, detail::size_of<A, B>>;
 template <Scalar Real>
 IndependentBeta(std::initializer_list<Real>, std::initializer_list<Real>) -> IndependentBeta<Real>;

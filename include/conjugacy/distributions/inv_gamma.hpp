@@ -61,7 +61,7 @@ class InvGamma : public detail::Univariate<InvGamma<Real>, Real> {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"shape", shape_}, detail::Field{"scale", scale_}};
+    return std::tuple{field<"shape">(shape_), field<"scale">(scale_)};
   }
 
   /// What the batch densities run.

@@ -21,7 +21,7 @@ class InvWishart {
   static constexpr const char* name = "InvWishart";
 
   /// `dof` is above D - 1 and need not be whole. `scale` is symmetric positive definite.
-  template <Number N, detail::CovarianceLike<Real, D> S = detail::BracedMatrix<Real>>
+  template <Number N, detail::CovarianceLike S = detail::BracedMatrix<Real>>
   InvWishart(N dof, const S& scale)
       : scale_({name, "scale"}, scale,
                detail::checked_size<D>({name, "scale"}, detail::row_count(scale))),
@@ -86,7 +86,7 @@ class InvWishart {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"dof", dof_}, detail::Field{"scale", scale()}};
+    return std::tuple{field<"dof">(dof_), field<"scale">(scale_)};
   }
 
   /// What the batch draws run.
@@ -102,7 +102,7 @@ class InvWishart {
   Real dof_;
 };
 
-template <Number N, detail::MatrixLike S = detail::BracedMatrix<>>
+template <Number N, detail::CovarianceLike S = detail::BracedMatrix<>>
 InvWishart(N, const S&) -> InvWishart<detail::RealOf<S>, detail::size_of<S>>;
 
 }  // namespace conjugacy

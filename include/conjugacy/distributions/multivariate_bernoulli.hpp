@@ -71,7 +71,7 @@ class MultivariateBernoulli {
   }
 
   /// The parameters, by name.
-  [[nodiscard]] auto fields() const { return std::make_tuple(detail::Field{"p", p_}); }
+  [[nodiscard]] auto fields() const { return std::make_tuple(field<"p">(p_)); }
 
   /// What the batch densities run.
   [[nodiscard]] detail::IndependentKernel<detail::BitKernel<Real>, D> kernel() const {

@@ -17,9 +17,7 @@ struct MeanCovariance {
 
   static constexpr const char* name = "MeanCovariance";
   /// The members, by name.
-  [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"mu", mu}, detail::Field{"sigma", sigma}};
-  }
+  [[nodiscard]] auto fields() const { return std::tuple{field<"mu">(mu), field<"sigma">(sigma)}; }
 };
 template <detail::EigenDense M, detail::EigenDense S>
 MeanCovariance(M, S) -> MeanCovariance<detail::RealOf<M, S>, detail::size_of<M, S>>;
@@ -60,7 +58,7 @@ class MultivariateNormal {
 
   /// The covariance is positive definite, and symmetric to the precision of `float` at least.
   template <detail::VectorLike M = detail::BracedVector<Real>,
-            detail::CovarianceLike<Real, D> C = detail::BracedMatrix<Real>>
+            detail::CovarianceLike C = detail::BracedMatrix<Real>>
   MultivariateNormal(const M& mean, C&& covariance)
       : mean_(
             detail::vector_parameter<Real, D>({name, "mean"}, mean, detail::require_finite<Real>)),
@@ -77,16 +75,7 @@ class MultivariateNormal {
   static MultivariateNormal from_cholesky(const M& mean, const L& lower) {
     const detail::Parameter factor{name, "the Cholesky factor"};
     const auto l = detail::to_matrix<Work, D>(factor, lower, size_of(mean));
-    detail::require_finite_entries(factor, l);
-    for (Index j = 0; j < l.cols(); ++j) {
-      detail::require_positive({name, "the Cholesky factor's diagonal", j}, l(j, j));
-      for (Index i = 0; i < j; ++i) {
-        if (l(i, j) != 0) {
-          detail::fail(ErrorKind::domain_error, factor, " has ", l(i, j), " at (", i, ", ", j,
-                       "), but must be lower triangular");
-        }
-      }
-    }
+    detail::require_cholesky_factor(factor, l);
     return {mean, Covariance::from_factor({name, "covariance"}, l)};
   }
 
@@ -148,7 +137,7 @@ class MultivariateNormal {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"mean", mean_}, detail::Field{"covariance", covariance()}};
+    return std::tuple{field<"mean">(mean_), field<"covariance">(covariance_)};
   }
 
   /// What the batch densities run.
@@ -177,8 +166,8 @@ class MultivariateNormal {
 };
 
 template <detail::VectorLike M = detail::BracedVector<>,
-          detail::MatrixLike C = detail::BracedMatrix<>>
-MultivariateNormal(const M&, const C&)
+          detail::CovarianceLike C = detail::BracedMatrix<>>
+MultivariateNormal(const M&, C&&)
     -> MultivariateNormal<detail::RealOf<M, C>, detail::size_of<M, C>>;
 template <Scalar Real, int D>
 MultivariateNormal(const MeanCovariance<Real, D>&) -> MultivariateNormal<Real, D>;

@@ -58,7 +58,7 @@ class MultivariateStudentT {
   /// `dof` is above 0, and `shape` is symmetric positive definite. At D = 1 it is the scale
   /// squared.
   template <Number N, detail::VectorLike M = detail::BracedVector<Real>,
-            detail::CovarianceLike<Real, D> S = detail::BracedMatrix<Real>>
+            detail::CovarianceLike S = detail::BracedMatrix<Real>>
   MultivariateStudentT(N dof, const M& location, S&& shape)
       : dof_(detail::require_positive({name, "dof"}, static_cast<Real>(dof))),
         location_(detail::vector_parameter<Real, D>({name, "location"}, location,
@@ -130,8 +130,7 @@ class MultivariateStudentT {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"dof", dof_}, detail::Field{"location", location_},
-                      detail::Field{"shape", shape()}};
+    return std::tuple{field<"dof">(dof_), field<"location">(location_), field<"shape">(shape_)};
   }
 
   /// What the batch densities run.
@@ -163,8 +162,8 @@ class MultivariateStudentT {
 };
 
 template <Number N, detail::VectorLike M = detail::BracedVector<>,
-          detail::MatrixLike S = detail::BracedMatrix<>>
-MultivariateStudentT(N, const M&, const S&)
+          detail::CovarianceLike S = detail::BracedMatrix<>>
+MultivariateStudentT(N, const M&, S&&)
     -> MultivariateStudentT<detail::RealOf<M, S>, detail::size_of<M, S>>;
 
 }  // namespace conjugacy

@@ -140,8 +140,8 @@ class NormInvGamma {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"alpha", alpha_}, detail::Field{"beta", beta_},
-                      detail::Field{"gamma", gamma_}, detail::Field{"delta", delta_}};
+    return std::tuple{field<"alpha">(alpha_), field<"beta">(beta_), field<"gamma">(gamma_),
+                      field<"delta">(delta_)};
   }
 
   /// What the batch densities run.

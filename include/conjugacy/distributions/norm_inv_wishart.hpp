@@ -44,7 +44,7 @@ class NormInvWishart {
   static constexpr const char* name = "NormInvWishart";
 
   /// `alpha` is above D - 1, `psi` is symmetric positive definite, and `gamma` is above 0.
-  template <Number A, detail::CovarianceLike<Real, D> P = detail::BracedMatrix<Real>, Number G,
+  template <Number A, detail::CovarianceLike P = detail::BracedMatrix<Real>, Number G,
             detail::VectorLike M = detail::BracedVector<Real>>
   NormInvWishart(A alpha, P&& psi, G gamma, const M& delta)
       : delta_(detail::vector_parameter<Real, D>({name, "delta"}, delta,
@@ -141,8 +141,8 @@ class NormInvWishart {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"alpha", alpha_}, detail::Field{"psi", psi()},
-                      detail::Field{"gamma", gamma_}, detail::Field{"delta", delta_}};
+    return std::tuple{field<"alpha">(alpha_), field<"psi">(psi_), field<"gamma">(gamma_),
+                      field<"delta">(delta_)};
   }
 
   /// What the batch draws run.
@@ -182,9 +182,8 @@ class NormInvWishart {
   Real gamma_;
 };
 
-template <Number A, detail::MatrixLike P = detail::BracedMatrix<>, Number G,
+template <Number A, detail::CovarianceLike P = detail::BracedMatrix<>, Number G,
           detail::VectorLike M = detail::BracedVector<>>
-NormInvWishart(A, const P&, G, const M&)
-    -> NormInvWishart<detail::RealOf<P, M>, detail::size_of<P, M>>;
+NormInvWishart(A, P&&, G, const M&) -> NormInvWishart<detail::RealOf<P, M>, detail::size_of<P, M>>;
 
 }  // namespace conjugacy

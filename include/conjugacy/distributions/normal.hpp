@@ -18,9 +18,7 @@ struct MeanVariance {
 
   static constexpr const char* name = "MeanVariance";
   /// The members, by name.
-  [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"mu", mu}, detail::Field{"sigma2", sigma2}};
-  }
+  [[nodiscard]] auto fields() const { return std::tuple{field<"mu">(mu), field<"sigma2">(sigma2)}; }
 };
 template <Number M, Number S>
 MeanVariance(M, S) -> MeanVariance<detail::DeducedReal<M, S>>;
@@ -113,8 +111,18 @@ class Normal : public detail::Univariate<Normal<Real>, Real> {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"mean", mean_}, detail::Field{"variance", variance_},
-                      detail::Field{"stddev", stddev_}};
+    return std::tuple{field<"mean">(mean_), field<"variance">(variance_), field<"stddev">(stddev_)};
+  }
+  /// The inverse of `fields()`. One of the two spreads was given, and the other follows from it.
+  static Normal from_fields(Real mean, Real variance, Real stddev) {
+    const Normal by_stddev(mean, StdDev{stddev});
+    if (by_stddev.variance_ == variance) {
+      return by_stddev;
+    }
+    const Normal by_variance(mean, Variance{variance});
+    detail::require(by_variance.stddev_ == stddev, {name, "stddev"}, stddev,
+                    "the root of the variance");
+    return by_variance;
   }
 
   /// What the batch densities run.

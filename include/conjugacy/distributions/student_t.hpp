@@ -108,8 +108,7 @@ class StudentT : public detail::Univariate<StudentT<Real>, Real> {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"dof", dof_}, detail::Field{"location", location_},
-                      detail::Field{"scale", scale_}};
+    return std::tuple{field<"dof">(dof_), field<"location">(location_), field<"scale">(scale_)};
   }
 
   /// What the batch densities run.
@@ -145,7 +144,7 @@ class StudentT : public detail::Univariate<StudentT<Real>, Real> {
       return result;
     }
     const Work t = log_odds(abs(x / 2 - location_ / 2));
-    return density.constant + density.exponent * (std::max(t, Work{0}) + log1p(exp(-abs(t))));
+    return density.constant + density.exponent * detail::log1p_exp(t);
   }
 
   /// The tail of |X - location|: z^2 / (dof + z^2) is Beta(1/2, dof / 2).

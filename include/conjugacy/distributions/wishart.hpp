@@ -21,7 +21,7 @@ class Wishart {
   static constexpr const char* name = "Wishart";
 
   /// `dof` is above D - 1 and need not be whole. `scale` is symmetric positive definite.
-  template <Number N, detail::MatrixLike S = detail::BracedMatrix<Real>>
+  template <Number N, detail::CovarianceLike S = detail::BracedMatrix<Real>>
   Wishart(N dof, const S& scale)
       : scale_({name, "scale"}, scale,
                detail::checked_size<D>({name, "scale"}, detail::row_count(scale))),
@@ -87,7 +87,7 @@ class Wishart {
 
   /// The parameters, by name.
   [[nodiscard]] auto fields() const {
-    return std::tuple{detail::Field{"dof", dof_}, detail::Field{"scale", scale()}};
+    return std::tuple{field<"dof">(dof_), field<"scale">(scale_)};
   }
 
   /// What the batch draws run.
@@ -114,7 +114,7 @@ class Wishart {
   Real dof_;
 };
 
-template <Number N, detail::MatrixLike S = detail::BracedMatrix<>>
+template <Number N, detail::CovarianceLike S = detail::BracedMatrix<>>
 Wishart(N, const S&) -> Wishart<detail::RealOf<S>, detail::size_of<S>>;
 
 }  // namespace conjugacy

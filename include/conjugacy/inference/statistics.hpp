@@ -124,6 +124,10 @@ class Statistics : public detail::AccumulatorOf<L> {
   using Real = Wide<detail::RealOf<detail::ObservationOf<L>>>;
 
  public:
+  using likelihood_type = L;
+  using scalar_type = typename conjugate_prior_t<L>::scalar_type;
+  static constexpr const char* name = "Statistics";
+
   /// No observations.
   Statistics() = default;
   /// No observations, where the size of one (or the number of labels) is dynamic.
@@ -151,6 +155,12 @@ class Statistics : public detail::AccumulatorOf<L> {
   static Statistics from_moments(Count count, const Mean& mean, const Scatter& scatter) {
     return Statistics(Base::from_moments(static_cast<decltype(std::declval<Base>().count())>(count),
                                          mean, scatter));
+  }
+
+  /// The inverse of `fields()`.
+  template <class... Values>
+  static Statistics from_fields(Values&&... values) {
+    return Statistics(detail::from_fields<Base>(std::forward<Values>(values)...));
   }
 
   /// Adds every observation in `xs`.

@@ -16,6 +16,16 @@ namespace conjugacy::detail {
 /// A size rounded up to whole packs of `double`. A single number needs none.
 constexpr Index padded_size(Index size) { return size == 1 ? 1 : round_up(size, granule / 2); }
 
+/// Runs a kernel with one coordinate in each lane, on vectors of that padded size.
+template <Scalar T, int D, Kernel K>
+CONJUGACY_INLINE auto across_coordinates(Index size, const K& kernel) {
+  if constexpr (D == 1) {
+    return kernel.template operator()<T>();
+  } else {
+    return size == 1 ? kernel.template operator()<T>() : dispatch<T>(kernel);
+  }
+}
+
 /// A temporary vector.
 template <Scalar T, int D>
 class CompensatedColumn {
@@ -39,6 +49,18 @@ class CompensatedColumn {
  private:
   Index stride_;
   Scratch<T, 2 * padded_size(vector_capacity<D>)> parts_;
+};
+
+/// The matrix a b'.
+template <Scalar T, int D>
+struct Outer {
+  const CompensatedColumn<T, D>& a;
+  const CompensatedColumn<T, D>& b;
+
+  template <Lanes V>
+  CONJUGACY_INLINE Compensated<V> operator()(Index i, Index j) const {
+    return a.template at<V>(i) * Compensated<V>{b[j].high, b[j].low};
+  }
 };
 
 /// A symmetric matrix, of which only entries with i >= j mean anything.
@@ -70,8 +92,23 @@ class CompensatedTriangle {
 
   /// Adds a b'.
   void add_outer(const CompensatedColumn<T, D>& a, const CompensatedColumn<T, D>& b) {
-    add_terms([&]<Lanes V>(Index i, Index j) CONJUGACY_INLINE_LAMBDA {
-      return a.template at<V>(i) * Compensated<V>{b[j].high, b[j].low};
+    add_terms(Outer<T, D>{a, b});
+  }
+
+  /// Writes the lower triangle of this plus some `Outer` products, rounded, to a square matrix.
+  template <std::same_as<Outer<T, D>>... Terms>
+  void write_sum(T* matrix, const Terms&... terms) const {
+    Scratch<T, padded_size(vector_capacity<D>)> column(stride());
+    across_coordinates<T, D>(size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+      const Index count = size();
+      for (Index j = 0; j < count; ++j) {
+        const T* const high = &parts_[2 * j * stride()];
+        for (Index i = j / width<V> * width<V>; i < count; i += width<V>) {
+          const Compensated<V> own{load<V>(high + i), load<V>(high + stride() + i)};
+          store(&column[i], (own + ... + terms.template operator()<V>(i, j)).value());
+        }
+        std::copy(&column[j], column.data() + count, matrix + j * count + j);
+      }
     });
   }
 
@@ -85,7 +122,7 @@ class CompensatedTriangle {
  private:
   template <Kernel Term>
   CONJUGACY_INLINE void add_terms(const Term& term) {
-    const auto kernel = [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+    across_coordinates<T, D>(size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
       const Index count = size();
       const Index step = stride();
       T* high = &parts_[0];
@@ -97,14 +134,7 @@ class CompensatedTriangle {
           store(high + step + i, sum.low);
         }
       }
-    };
-    if constexpr (D == 1) {
-      kernel.template operator()<T>();
-    } else if (size() == 1) {
-      kernel.template operator()<T>();
-    } else {
-      dispatch<T>(kernel);
-    }
+    });
   }
 
   Index size_;

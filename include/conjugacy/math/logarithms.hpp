@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "conjugacy/core/scalar.hpp"
 
 // Logarithms of expressions that would cancel, overflow or underflow if formed first.
@@ -51,6 +53,12 @@ T log_product(T a, T b) {
 template <Scalar T>
 T log1p_quotient(T a, T b) {
   return is_finite(a / b) ? log1p(a / b) : log(a) - log(b);
+}
+
+/// log(1 + e^t).
+template <Scalar T>
+T log1p_exp(T t) {
+  return std::max(t, T{0}) + log1p(exp(-abs(t)));
 }
 
 /// log(part / (part + rest)).

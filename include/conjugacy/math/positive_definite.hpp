@@ -1,52 +1,14 @@
 #pragma once
 
-#include <Eigen/Cholesky>
 #include <utility>
 
 #include "conjugacy/core/arguments.hpp"
+#include "conjugacy/core/fields.hpp"
+#include "conjugacy/math/cholesky.hpp"
 #include "conjugacy/math/logarithms.hpp"
 #include "conjugacy/simd/triangular.hpp"
 
 namespace conjugacy::detail {
-
-/// Replaces a symmetric matrix with its lower Cholesky factor. False if it has none.
-template <Scalar T, int D>
-bool factorise(Matrix<T, D>& matrix) {
-  const Eigen::LLT<Eigen::Ref<Matrix<T, D>>> in_place(matrix);
-  bool valid = in_place.info() == Eigen::Success;
-  for (Index j = 0; j < matrix.cols(); ++j) {
-    valid = valid && matrix(j, j) > 0 && is_finite(matrix(j, j));  // LLT lets NaN through
-    std::fill_n(&matrix(0, j), j, T{0});
-  }
-  return valid;
-}
-
-/// Turns the factor of A into that of A + v v', by Givens rotations. Overwrites v.
-template <Scalar T, int D>
-void add_outer_product(Matrix<T, D>& factor, T* v) {
-  for (Index j = 0; j < factor.cols(); ++j) {
-    const T pivot = sqrt(factor(j, j) * factor(j, j) + v[j] * v[j]);
-    const T cosine = factor(j, j) / pivot;
-    const T sine = v[j] / pivot;
-    factor(j, j) = pivot;
-    for (Index i = j + 1; i < factor.rows(); ++i) {
-      const T entry = factor(i, j);
-      factor(i, j) = cosine * entry + sine * v[i];
-      v[i] = cosine * v[i] - sine * entry;
-    }
-  }
-}
-
-/// Replaces v with L^-1 v, where the entries of v before `first` are 0.
-template <Scalar T, int D, Scalar U>
-void solve_lower(const Matrix<T, D>& factor, U* v, Index first = 0) {
-  for (Index j = first; j < factor.cols(); ++j) {
-    const U solved = v[j] /= static_cast<U>(factor(j, j));
-    for (Index i = j + 1; i < factor.rows(); ++i) {
-      v[i] -= static_cast<U>(factor(i, j)) * solved;
-    }
-  }
-}
 
 /// Averages a matrix with its transpose. Returns the first pair of entries that differ by more than
 /// the rounding of a `float` computation, if any, and leaves those as they are.
@@ -106,6 +68,20 @@ void require_semidefinite(Parameter parameter, Matrix<T, D>& matrix) {
   }
 }
 
+/// Checks that a user's matrix is finite and lower triangular, with a positive diagonal.
+template <Scalar T, int D>
+void require_cholesky_factor(Parameter parameter, const Matrix<T, D>& factor) {
+  require_finite_entries(parameter, factor);
+  for (Index j = 0; j < factor.cols(); ++j) {
+    for (Index i = 0; i <= j; ++i) {
+      if (i == j ? factor(i, j) <= 0 : factor(i, j) != 0) {
+        fail(ErrorKind::domain_error, parameter, " has ", factor(i, j), " at (", i, ", ", j,
+             "), but must be lower triangular, with a diagonal above 0");
+      }
+    }
+  }
+}
+
 /// A symmetric positive definite matrix, kept with its lower Cholesky factor.
 template <Scalar Real, int D>
 class PositiveDefinite {
@@ -124,6 +100,13 @@ class PositiveDefinite {
       : PositiveDefinite(std::move(checked)) {
     require_size(parameter, this->size(), size);
   }
+
+  /// The same, where only one of the two has a fixed size.
+  template <int E>
+    requires(E != D)
+  PositiveDefinite(Parameter parameter, const PositiveDefinite<Real, E>& checked, Index size)
+      : matrix_(to_matrix<Real, D>(parameter, checked.matrix(), size)),
+        factor_(to_matrix<Real, D>(parameter, checked.factor(), size)) {}
 
   /// Takes a matrix and its factor, both computed by the library. Where rounding has cost the
   /// matrix its definiteness, it is nudged back, so that it passes the check above.
@@ -153,12 +136,12 @@ class PositiveDefinite {
   static Work nudged_factor(Parameter parameter, Matrix<T, D>& matrix) {
     require_finite_entries(parameter, matrix);
     Work factor = matrix.template cast<Wide<Real>>();
-    for (T step = epsilon<T>; !factorise(factor); step *= 2) {
-      if (step > sqrt(epsilon<T>)) {
-        fail(ErrorKind::domain_error, parameter, " is not positive definite");
-      }
+    const auto refill = [&](T step) {
       matrix.diagonal() *= 1 + step;
       factor = matrix.template cast<Wide<Real>>();
+    };
+    if (!factorise_nudged<T>(factor, refill)) {
+      fail(ErrorKind::domain_error, parameter, " is not positive definite");
     }
     return factor;
   }
@@ -197,6 +180,30 @@ class PositiveDefinite {
             factor_.template cast<Wide<Real>>() * sqrt(scale)};
   }
 
+  /// The factor is saved too, since it can hold digits that the matrix has lost.
+  [[nodiscard]] auto fields() const {
+    return std::tuple{field<"matrix">(matrix_), hidden_field<"factor">(factor_)};
+  }
+  static PositiveDefinite from_fields(const Matrix<Real, D>& matrix,
+                                      const Matrix<Real, D>& factor) {
+    constexpr Parameter saved{"saved state", "the matrix"};
+    constexpr Parameter saved_factor{"saved state", "the factor"};
+    PositiveDefinite result(saved, matrix, checked_size<D>(saved, matrix.rows()));
+    result.factor_ = to_matrix<Real, D>(saved_factor, factor, matrix.rows());
+    require_cholesky_factor(saved_factor, result.factor_);
+    for (Index j = 0; j < matrix.cols(); ++j) {
+      for (Index i = j; i < matrix.rows(); ++i) {
+        const Real error = abs(factor.row(i).dot(factor.row(j)) - matrix(i, j));
+        // The most that nudging can have moved the matrix.
+        if (!(error <= 4 * sqrt(epsilon<Real>) * sqrt(matrix(i, i)) * sqrt(matrix(j, j)))) {
+          fail(ErrorKind::domain_error, saved, " has ", matrix(i, j), " at (", i, ", ", j,
+               "), which does not match its factor");
+        }
+      }
+    }
+    return result;
+  }
+
  private:
   static Matrix<Real, D> rounded(Work matrix) {
     if constexpr (std::same_as<Real, Wide<Real>>) {
@@ -222,9 +229,9 @@ class PositiveDefinite {
 };
 
 /// A user's matrix, or one that the library has already factorised.
-template <class T, class Real, int D>
-concept CovarianceLike = std::same_as<std::remove_cvref_t<T>, PositiveDefinite<Real, D>> ||
-                         MatrixLike<std::remove_cvref_t<T>>;
+template <class T>
+concept CovarianceLike =
+    MatrixLike<std::remove_cvref_t<T>> || requires(T x) { x.log_determinant(); };
 
 template <Scalar Real, int D>
 Index row_count(const PositiveDefinite<Real, D>& x) {

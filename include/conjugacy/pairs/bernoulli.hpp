@@ -3,8 +3,9 @@
 #include "conjugacy/distributions/bernoulli.hpp"
 #include "conjugacy/distributions/beta.hpp"
 #include "conjugacy/inference/accumulators/bits.hpp"
-#include "conjugacy/inference/verbs.hpp"
+#include "conjugacy/inference/belief.hpp"
 #include "conjugacy/pairs/detail/count_evidence.hpp"
+#include "conjugacy/pairs/detail/count_scorers.hpp"
 
 namespace conjugacy {
 
@@ -15,6 +16,7 @@ struct conjugate_traits<Bernoulli<Real>> {
   using prior_type = Beta<Real>;
   using observation_type = int;
   using statistics_type = detail::BitCounts<Work, 1, detail::Shape::scalar>;
+  using scorer_type = detail::BitScorer<Bernoulli<Real>, Real, 1>;
 
   template <class Given>
   struct WrongPrior {

@@ -3,8 +3,9 @@
 #include "conjugacy/distributions/categorical.hpp"
 #include "conjugacy/distributions/dirichlet.hpp"
 #include "conjugacy/inference/accumulators/labels.hpp"
-#include "conjugacy/inference/verbs.hpp"
+#include "conjugacy/inference/belief.hpp"
 #include "conjugacy/pairs/detail/count_evidence.hpp"
+#include "conjugacy/pairs/detail/count_scorers.hpp"
 
 namespace conjugacy {
 
@@ -17,6 +18,7 @@ struct conjugate_traits<Categorical<Real, D>> {
   using prior_type = Dirichlet<Real, D>;
   using observation_type = int;
   using statistics_type = Counts<D>;
+  using scorer_type = detail::LabelScorer<Categorical<Real, D>, Real>;
 
   template <class Given>
   struct WrongPrior {

@@ -3,8 +3,9 @@
 #include "conjugacy/distributions/independent_beta.hpp"
 #include "conjugacy/distributions/multivariate_bernoulli.hpp"
 #include "conjugacy/inference/accumulators/bits.hpp"
-#include "conjugacy/inference/verbs.hpp"
+#include "conjugacy/inference/belief.hpp"
 #include "conjugacy/pairs/detail/count_evidence.hpp"
+#include "conjugacy/pairs/detail/count_scorers.hpp"
 
 namespace conjugacy {
 
@@ -17,6 +18,7 @@ struct conjugate_traits<MultivariateBernoulli<Real, D>> {
   using prior_type = IndependentBeta<Real, D>;
   using observation_type = Vector<int, D>;
   using statistics_type = Counts<D>;
+  using scorer_type = detail::BitScorer<MultivariateBernoulli<Real, D>, Real, D>;
 
   template <class Given>
   struct WrongPrior {

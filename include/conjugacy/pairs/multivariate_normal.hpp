@@ -2,8 +2,9 @@
 
 #include "conjugacy/distributions/norm_inv_wishart.hpp"
 #include "conjugacy/inference/accumulators/moments.hpp"
-#include "conjugacy/inference/verbs.hpp"
+#include "conjugacy/inference/belief.hpp"
 #include "conjugacy/pairs/detail/normal_update.hpp"
+#include "conjugacy/pairs/detail/vector_scorer.hpp"
 
 namespace conjugacy {
 
@@ -18,6 +19,7 @@ struct conjugate_traits<MultivariateNormal<Real, D>> {
   using prior_type = NormInvWishart<Real, D>;
   using observation_type = Vector<Real, D>;
   using statistics_type = Sums<D>;
+  using scorer_type = detail::VectorScorer<MultivariateNormal<Real, D>, Real, D>;
 
   template <class Given>
   struct WrongPrior {

@@ -2,7 +2,7 @@
 
 #include "conjugacy/distributions/norm_inv_gamma.hpp"
 #include "conjugacy/inference/accumulators/moments.hpp"
-#include "conjugacy/inference/verbs.hpp"
+#include "conjugacy/inference/belief.hpp"
 #include "conjugacy/pairs/detail/normal_update.hpp"
 
 namespace conjugacy {

@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <istream>
 #include <ostream>
+#include <sstream>
 
+#include "conjugacy/core/fields.hpp"
 #include "conjugacy/simd/dispatch.hpp"
 
 namespace conjugacy {
@@ -56,6 +58,7 @@ CONJUGACY_INLINE V xoshiro_step(V& s0, V& s1, V& s2, V& s3) {
 class Rng {
  public:
   using result_type = std::uint64_t;
+  static constexpr const char* name = "Rng";
 
   /// Each pair of a seed and a stream gives its own sequence, independent of the others.
   explicit Rng(std::uint64_t seed = 0, std::uint64_t stream = 0) {
@@ -94,11 +97,7 @@ class Rng {
   }
 
   /// Saves the state as decimal numbers, as the standard engines do.
-  friend std::ostream& operator<<(std::ostream& out, const Rng& rng) {
-    std::string text = std::to_string(rng.next_);
-    for_each_word(rng, [&](std::uint64_t word) { text.append(" ").append(std::to_string(word)); });
-    return out << text;
-  }
+  friend std::ostream& operator<<(std::ostream& out, const Rng& rng) { return out << rng.text(); }
 
   /// Restores a saved state. On bad input it sets `failbit`, and leaves the engine as it was.
   friend std::istream& operator>>(std::istream& in, Rng& rng) {
@@ -116,6 +115,20 @@ class Rng {
     return in;
   }
 
+  /// The state, as that same text: many readers of JSON would round 64-bit numbers.
+  [[nodiscard]] std::tuple<detail::Field<"state", std::string, true>> fields() const {
+    return {field<"state">(text())};
+  }
+  /// The inverse of `fields()`.
+  static Rng from_fields(const std::string& state) {
+    std::istringstream in(state);
+    Rng rng;
+    if (!(in >> rng) || !(in >> std::ws).eof()) {
+      detail::fail(ErrorKind::domain_error, "Rng: the state is not one that an Rng has saved");
+    }
+    return rng;
+  }
+
  private:
   static constexpr std::size_t generators = 8;
   static constexpr std::uint32_t buffer_size = 64;
@@ -124,6 +137,13 @@ class Rng {
   static void for_each_word(Self& rng, const F& visit) {
     std::for_each(rng.state_.begin(), rng.state_.end(), visit);
     std::for_each(rng.buffer_.begin() + rng.next_, rng.buffer_.end(), visit);
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::string words = std::to_string(next_);
+    for_each_word(*this,
+                  [&](std::uint64_t word) { words.append(" ").append(std::to_string(word)); });
+    return words;
   }
 
   /// A generator whose state is all zeros would stay there.

@@ -26,11 +26,7 @@ template <Scalar T, int D>
 Wide<T> log_squared_distance(const Vector<T, D>& location, const Matrix<T, D>& factor, const T* x) {
   Vector<Wide<T>, D> z =
       make_vector<Wide<T>, D>(location.size(), [&](Index i) { return x[i] / 2 - location[i] / 2; });
-  const Wide<T> size = z.cwiseAbs().maxCoeff();
-  z /= size;
-  solve_lower(factor, z.data());
-  const Wide<T> top = z.cwiseAbs().maxCoeff();
-  return 2 * (log(size) + log(2 * top)) + log((z / top).squaredNorm());
+  return log_squared_norm(factor, z.data()) + 2 * std::numbers::ln2_v<Wide<T>>;
 }
 
 }  // namespace conjugacy::detail

@@ -2,6 +2,7 @@
 
 #include "conjugacy/batch/input.hpp"
 #include "conjugacy/core/per_coordinate.hpp"
+#include "conjugacy/inference/accumulators/saved.hpp"
 #include "conjugacy/math/compensated.hpp"
 
 // What the library's statistics share. Each supplies `try_add(x, weight)`, `try_merge(other, sign)`
@@ -11,7 +12,16 @@ namespace conjugacy::detail {
 
 /// Why an update cannot be made. It is returned, not thrown, so that callers can name the index.
 struct Refusal {
-  enum class Kind : std::uint8_t { none, value, label, not_one_hot, size, absent, overflow };
+  enum class Kind : std::uint8_t {
+    none,
+    value,
+    label,
+    not_one_hot,
+    size,
+    matrix,
+    absent,
+    overflow
+  };
   Kind kind = Kind::none;
   double found = 0;  // the bad value, or the wrong size
   const char* rule = "";
@@ -33,8 +43,22 @@ struct Refusal {
     }
   }
 
+  /// What a refused observation scores. A wrong size is an error all the same, and so is anything
+  /// that has first to be removed.
+  template <Scalar T, bool Removed>
+  [[nodiscard]] T score(Parameter subject) const {
+    if (Removed || kind == Kind::size || kind == Kind::matrix) {
+      raise(subject);
+    }
+    return outside_support(static_cast<T>(found));
+  }
+
  private:
   [[noreturn]] CONJUGACY_COLD void raise(Parameter subject) const {
+    if (kind == Kind::matrix) {
+      fail(ErrorKind::invalid_argument, subject, " is a ", found, " by ", detail,
+           " matrix, but must be a vector");
+    }
     if (kind == Kind::size) {
       require_size(subject, static_cast<Index>(found), detail);
     }
@@ -82,6 +106,19 @@ CONJUGACY_INLINE Refusal check_weight(Compensated<T> total, const Compensated<T>
   return {change_weight(total, change)};
 }
 
+/// A total weight less 1; NaN if that would be refused.
+template <Scalar T>
+CONJUGACY_INLINE T less_one(Compensated<T> total) {
+  return change_weight(total, {-1}) == Refusal::Kind::none ? total.value() : not_a_number<T>;
+}
+
+/// That result, unless it is a refusal.
+template <Scalar T>
+CONJUGACY_INLINE T remaining(Parameter subject, T weight) {
+  Refusal{is_nan(weight) ? Refusal::Kind::absent : Refusal::Kind::none}.raise_if_any(subject);
+  return weight;
+}
+
 template <Scalar T>
 Compensated<T> scaled(const Compensated<T>& x, T factor) {
   return Compensated<T>{} + x * Compensated<T>{factor};
@@ -91,6 +128,11 @@ Compensated<T> scaled(const Compensated<T>& x, T factor) {
 template <VectorLike X, Scalar T>
 CONJUGACY_INLINE Refusal read_observation(const X& x, Index size, T* numbers) {
   constexpr Parameter observation{"Statistics", "the observation"};
+  if constexpr (EigenDense<X>) {
+    if (x.rows() > 1 && x.cols() > 1) {
+      return {Refusal::Kind::matrix, static_cast<double>(x.rows()), "", x.cols()};
+    }
+  }
   if (const Index found = length(observation, x); found != size) {
     return Refusal::of_size(found, size);
   }
@@ -98,10 +140,35 @@ CONJUGACY_INLINE Refusal read_observation(const X& x, Index size, T* numbers) {
   return {};
 }
 
+/// Reads a number, or a vector of them, each of which must pass `is_valid`. A NaN is reported ahead
+/// of any other fault.
+template <Shape S, class X, Scalar T, std::predicate<T> Valid>
+CONJUGACY_INLINE Refusal read_checked(const X& x, Index size, T* numbers, const Valid& is_valid,
+                                      const char* rule) {
+  if constexpr (NumberLike<X>) {
+    if (size != 1) {
+      return Refusal::of_size(1, size);
+    }
+    numbers[0] = static_cast<T>(plain(x));
+  } else if (const Refusal refusal = read_observation(x, size, numbers)) {
+    return refusal;
+  }
+  for (Index j = 0; j < size; ++j) {
+    if (!is_valid(numbers[j])) [[unlikely]] {
+      const Index nan = std::find_if(numbers, numbers + size, is_nan<T>) - numbers;
+      j = nan < size ? nan : j;
+      return Refusal::of_value(numbers[j], rule, S == Shape::scalar ? -1 : j);
+    }
+  }
+  return {};
+}
+
 /// The checked operations, worded once. `Entry` is what a braced observation is read as.
 template <class Self, Scalar T, class Entry>
 class Accumulator {
  public:
+  using entry_type = Entry;
+
   /// Counts an observation `weight` times. The weight is finite and not negative.
   template <class X = Entry>
   void add(const X& x, T weight = 1) {

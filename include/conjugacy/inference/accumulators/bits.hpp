@@ -26,17 +26,7 @@ class BitCounts : public Accumulator<BitCounts<T, D, S>, T,
   /// From the weights of the ones and of the zeros.
   template <class Ones = BracedVector<T>, class Zeros = BracedVector<T>>
   static BitCounts from_counts(const Ones& successes, const Zeros& failures) {
-    const auto ones = read_counts("successes", successes);
-    const auto zeros = read_counts("failures", failures);
-    require_size({owner, "failures"}, zeros.size(), ones.size());
-    BitCounts counts(ones.size());
-    const T total = require_finite({owner, "successes + failures"}, ones[0] + zeros[0]);
-    for (Index j = 0; j < ones.size(); ++j) {
-      require(abs(ones[j] + zeros[j] - total) <= simplex_tolerance(1) * total,
-              {owner, "successes + failures", j}, ones[j] + zeros[j], "the same in every place");
-      counts.tallies_[j] = {{{zeros[j]}, {ones[j]}}};
-    }
-    return counts;
+    return from_vectors(read_counts("successes", successes), read_counts("failures", failures));
   }
 
   /// The number of bits in an observation.
@@ -50,18 +40,39 @@ class BitCounts : public Accumulator<BitCounts<T, D, S>, T,
   /// The weight of one value of the bit in place j.
   [[nodiscard]] T weight_of(std::size_t bit, Index j) const { return tallies_[j][bit].value(); }
 
+  /// The weight of that value once one such bit is removed; NaN if there is none to remove.
+  [[nodiscard]] T weight_without_one(std::size_t bit, Index j) const {
+    return less_one(tallies_[j][bit]);
+  }
+
+  /// The weights, by name.
+  [[nodiscard]] auto fields() const {
+    const auto weights = [&](std::size_t bit) {
+      return two_part_vector<T, D>(dimension(), [&](Index j) { return tallies_[j][bit]; });
+    };
+    return std::tuple{field<"successes">(weights(1)), field<"failures">(weights(0))};
+  }
+  static BitCounts from_fields(const TwoParts<Vector<T, D>>& successes,
+                               const TwoParts<Vector<T, D>>& failures) {
+    BitCounts counts = from_vectors(successes.high, failures.high);
+    for (Index j = 0; j < counts.dimension(); ++j) {
+      counts.tallies_[j] = {failures.weight_at({owner, "failures"}, j),
+                            successes.weight_at({owner, "successes"}, j)};
+    }
+    return counts;
+  }
+
+  template <class X>
+  CONJUGACY_INLINE Refusal read(const X& x, T* bits) const {
+    return read_checked<S>(
+        x, dimension(), bits, [](T bit) { return bit == 0 || bit == 1; }, "0 or 1");
+  }
+
   template <class X>
   Refusal try_add(const X& x, T weight) {
     Scratch<T, vector_capacity<D>> bits(dimension());
-    if constexpr (single) {
-      bits[0] = static_cast<T>(plain(x));
-    } else if (const Refusal refusal = read_observation(x, dimension(), bits.data())) {
+    if (const Refusal refusal = read(x, bits.data())) {
       return refusal;
-    }
-    for (Index j = 0; j < dimension(); ++j) {
-      if (bits[j] != 0 && bits[j] != 1) {
-        return Refusal::of_value(bits[j], "0 or 1", single ? -1 : j);
-      }
     }
     return change([&](std::size_t bit, Index j) {
       return Compensated<T>{(bits[j] == 1) == (bit == 1) ? weight : 0};
@@ -107,6 +118,18 @@ class BitCounts : public Accumulator<BitCounts<T, D, S>, T,
   }
 
  private:
+  static BitCounts from_vectors(const Vector<T, D>& ones, const Vector<T, D>& zeros) {
+    require_size({owner, "failures"}, zeros.size(), ones.size());
+    BitCounts counts(ones.size());
+    const T total = require_finite({owner, "successes + failures"}, ones[0] + zeros[0]);
+    for (Index j = 0; j < ones.size(); ++j) {
+      require(abs(ones[j] + zeros[j] - total) <= simplex_tolerance(1) * total,
+              {owner, "successes + failures", j}, ones[j] + zeros[j], "the same in every place");
+      counts.tallies_[j] = {{{zeros[j]}, {ones[j]}}};
+    }
+    return counts;
+  }
+
   template <class Counts>
   static Vector<T, D> read_counts(const char* parameter, const Counts& counts) {
     if constexpr (single) {

@@ -25,23 +25,37 @@ class CentredSums {
     return (Sum::sum(coordinates_[j].centre, -origin) + coordinates_[j].sum / count_).value();
   }
 
-  /// Writes the scatter about the mean through `put(i, j, value)`, for i >= j.
-  template <std::invocable<Index, Index, T> Put>
-  void scatter(const Put& put) const {
-    CompensatedTriangle<T, D> centred = products_;
-    if (count_.high > 0) {
-      centred.add_outer(Column(size(), [&](Index j) { return -(coordinates_[j].sum / count_); }),
-                        Column(size(), [&](Index j) { return coordinates_[j].sum; }));
-    }
-    // A spread within the rounding of what was once here is no spread at all.
-    const auto varies = [&](Index j) {
-      return centred(j, j).high > 16 * epsilon<T> * epsilon<T> * coordinates_[j].peak;
-    };
+  [[nodiscard]] T centre(Index j) const { return coordinates_[j].centre; }
+  /// The weighted sum of coordinate j less its centre.
+  [[nodiscard]] T sum(Index j) const { return coordinates_[j].sum.high; }
+
+  /// Writes the lower triangle of the scatter about the mean to a square matrix.
+  void scatter(T* matrix) const {
+    write_scatter(matrix, count_, Column(size(), [&](Index j) { return coordinates_[j].sum; }));
+  }
+
+  /// The same as if x were removed, which `check_removal` must allow. Also writes the mean that is
+  /// left, less `origin`, and returns the weight that is left.
+  T scatter_without(const T* x, T weight, T* matrix, const T* origin, T* mean) const {
+    Sum count = count_;
+    change_weight(count, {-weight});
+    const Column gap(size(), [&](Index j) { return Sum::sum(x[j], -centre(j)); });
+    const Column lost(size(), [&](Index j) { return gap[j] * Sum{-weight}; });
+    const Column sums(size(), [&](Index j) { return coordinates_[j].sum + lost[j]; });
+    write_scatter(matrix, count, sums, Outer<T, D>{lost, gap});
     for (Index j = 0; j < size(); ++j) {
-      for (Index i = j; i < size(); ++i) {
-        put(i, j, varies(i) && varies(j) ? centred(i, j).value() : 0);
-      }
+      mean[j] = count.high > 0 ? (Sum::sum(centre(j), -origin[j]) + sums[j] / count).value() : 0;
     }
+    return count.value();
+  }
+
+  /// Why x, which is finite, cannot be removed, if it cannot.
+  [[nodiscard]] CONJUGACY_INLINE Refusal check_removal(const T* x, T weight) const {
+    Sum count = count_;
+    return check(count, {-weight}, [&](Index j) {
+      const T gap = x[j] - centre(j);
+      return Change{-weight * gap, -weight * gap * gap, 0};
+    });
   }
 
   /// Starts from a count, a mean and a scatter.
@@ -61,8 +75,8 @@ class CentredSums {
     if (weight == 0) {
       return {};
     }
-    const auto centre = [&](Index j) { return count_.high == 0 ? x[j] : coordinates_[j].centre; };
-    const Column gap(size(), [&](Index j) { return Sum::sum(x[j], -centre(j)); });
+    const auto origin = [&](Index j) { return count_.high == 0 ? x[j] : centre(j); };
+    const Column gap(size(), [&](Index j) { return Sum::sum(x[j], -origin(j)); });
     const Column weighted(size(), [&](Index j) {
       return abs(weight) == 1 ? Sum{gap[j].high * weight, gap[j].low * weight}
                               : gap[j] * Sum{weight};
@@ -73,7 +87,7 @@ class CentredSums {
     });
     if (!refusal) {
       for (Index j = 0; j < size(); ++j) {
-        coordinates_[j].centre = centre(j);
+        coordinates_[j].centre = origin(j);
         coordinates_[j].sum += weighted[j];
       }
       products_.add_outer(weighted, gap);
@@ -118,15 +132,15 @@ class CentredSums {
     const Index stride = products_.stride();
     const auto rows = static_cast<T>(block.rows);
     Scratch<T, 1024> memory((round_up(size(), 4) + 2) * stride);
-    T* const centre = memory.data();
-    const MomentTargets<T> found{centre + stride, centre + 2 * stride, stride};
+    T* const origin = memory.data();
+    const MomentTargets<T> found{origin + stride, origin + 2 * stride, stride};
     std::fill_n(found.products, round_up(size(), 4) * stride, T{0});
     for (Index j = 0; j < size(); ++j) {
-      centre[j] =
+      origin[j] =
           count_.high > 0 ? coordinates_[j].centre : first_guess(block.column(j), block.rows);
     }
     for (int attempt = 0; attempt < 4; ++attempt) {
-      block_moments<D>(block, centre, found);
+      block_moments<D>(block, origin, found);
       bool moved = false;
       for (Index j = 0; j < size(); ++j) {
         const T square = (products_(j, j).high + found.products[j + j * stride]) / (count() + rows);
@@ -134,16 +148,16 @@ class CentredSums {
         if (!(square * (count() + rows) < largest_sum)) {
           return false;
         }
-        coordinates_[j].centre = centre[j];
+        coordinates_[j].centre = origin[j];
         if (2 * drift * drift > square) {
-          centre[j] = coarse(centre[j] + drift, sqrt(abs(square - drift * drift)));
-          moved = moved || centre[j] != coordinates_[j].centre;
+          origin[j] = coarse(origin[j] + drift, sqrt(abs(square - drift * drift)));
+          moved = moved || origin[j] != coordinates_[j].centre;
         }
       }
       if (!moved) {
         return accept(block, found, removable);
       }
-      recentre([&](Index j) { return centre[j]; });
+      recentre([&](Index j) { return origin[j]; });
     }
     return false;
   }
@@ -164,6 +178,33 @@ class CentredSums {
     settle(count_);
   }
 
+  [[nodiscard]] auto fields() const {
+    const auto each = [&](T Coordinate::* member) {
+      return make_vector<T, D>(size(), [&](Index j) { return coordinates_[j].*member; });
+    };
+    const auto products = [&](T Sum::* part) {
+      return make_symmetric<T, D>(size(), [&](Index i, Index j) { return products_(i, j).*part; });
+    };
+    return std::tuple{
+        field<"count">(two_parts(count_)), field<"centre">(each(&Coordinate::centre)),
+        field<"sums">(two_part_vector<T, D>(size(), [&](Index j) { return coordinates_[j].sum; })),
+        field<"products">(TwoParts<Matrix<T, D>>{products(&Sum::high), products(&Sum::low)}),
+        hidden_field<"peak">(each(&Coordinate::peak))};
+  }
+
+  /// Starts from the values of `fields()`, whose sizes have been checked.
+  void assign(const char* owner, const TwoParts<T>& count, const Vector<T, D>& centre,
+              const TwoParts<Vector<T, D>>& sums, const TwoParts<Matrix<T, D>>& products,
+              const Vector<T, D>& peak) {
+    count_ = count.weight_at({owner, "count"});
+    products_.update([&](Index i, Index j) { return products.at({owner, "products"}, i, j); });
+    for (Index j = 0; j < size(); ++j) {
+      coordinates_[j] = {require_finite({owner, "centre", j}, centre[j]),
+                         sums.at({owner, "sums", j}, j),
+                         require_non_negative({owner, "peak", j}, peak[j])};
+    }
+  }
+
  private:
   struct Coordinate {
     T centre = 0;
@@ -178,6 +219,23 @@ class CentredSums {
   };
 
   static constexpr T largest_sum = largest<T> / 16;
+
+  template <std::same_as<Outer<T, D>>... Removed>
+  void write_scatter(T* matrix, const Sum& count, const Column& sums,
+                     const Removed&... removed) const {
+    const Index n = size();
+    const Column means(n, [&](Index j) { return count.high > 0 ? -(sums[j] / count) : Sum{}; });
+    products_.write_sum(matrix, removed..., Outer<T, D>{means, sums});
+    for (Index j = 0; j < n; ++j) {
+      // A spread within the rounding of what was once here is no spread at all.
+      const T rounding = 16 * epsilon<T> * epsilon<T> * coordinates_[j].peak;
+      if (count.high == 0 || !(matrix[j + j * n] > rounding)) {
+        for (Index i = 0; i < n; ++i) {
+          matrix[std::max(i, j) + std::min(i, j) * n] = 0;
+        }
+      }
+    }
+  }
 
   /// x with the digits far below `spread` cleared, so that data of few digits are summed exactly.
   static T coarse(T x, T spread) {
@@ -215,6 +273,7 @@ class CentredSums {
   template <std::invocable<Index> F>
   CONJUGACY_INLINE Refusal check(Sum& count, const Sum& weight, const F& change_of) const {
     Refusal refusal{change_weight(count, weight)};
+    const T share = weight.high > 0 ? 0 : 1 / (count.high - removal_slack * weight.high);
     for (Index j = 0; j < size() && !refusal; ++j) {
       const Change change = change_of(j);
       const T square = products_(j, j).high + change.square;
@@ -222,8 +281,7 @@ class CentredSums {
       const T slack = 16 * removal_slack * std::max(coordinates_[j].peak, change.peak);
       if (weight.high > 0) {
         refusal.kind = square < largest_sum ? Refusal::Kind::none : Refusal::Kind::overflow;
-      } else if (!(sum / (count.high - removal_slack * weight.high) * sum <= square + slack) ||
-                 (count.high == 0 && square > slack)) {
+      } else if (!(sum * share * sum <= square + slack) || (count.high == 0 && square > slack)) {
         refusal.kind = Refusal::Kind::absent;
       }
     }
@@ -259,8 +317,8 @@ class CentredSums {
   CONJUGACY_NOINLINE void recentre(const F& new_centre) {
     const Column before(size(), [&](Index j) { return coordinates_[j].sum; });
     const Column shift(size(), [&](Index j) {
-      const T centre = new_centre(j);
-      return Sum::sum(std::exchange(coordinates_[j].centre, centre), -centre);
+      const T moved = new_centre(j);
+      return Sum::sum(std::exchange(coordinates_[j].centre, moved), -moved);
     });
     const Column after(size(), [&](Index j) { return coordinates_[j].sum += count_ * shift[j]; });
     products_.add_outer(before, shift);

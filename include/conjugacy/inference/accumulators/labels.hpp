@@ -43,13 +43,39 @@ class LabelCounts : public Accumulator<LabelCounts<T, D>, T, AnyLabel> {
   /// The weight of label k, which must be a label.
   [[nodiscard]] T weight_of(Index k) const { return tallies_[k].value(); }
 
+  /// The weight of all labels but k.
+  [[nodiscard]] T weight_of_others(Index k) const {
+    return std::max((total_ - tallies_[k]).value(), T{0});
+  }
+  /// The weight of label k once one such label is removed; NaN if there is none to remove.
+  [[nodiscard]] T weight_without_one(Index k) const { return less_one(tallies_[k]); }
+
+  /// The weights, by name.
+  [[nodiscard]] auto fields() const {
+    return std::tuple{
+        field<"counts">(two_part_vector<T, D>(dimension(), [&](Index k) { return tallies_[k]; })),
+        hidden_field<"total">(two_parts(total_))};
+  }
+  static LabelCounts from_fields(const TwoParts<Vector<T, D>>& counts, const TwoParts<T>& total) {
+    LabelCounts result(counts.high.size());
+    for (Index k = 0; k < result.dimension(); ++k) {
+      const auto weight = counts.weight_at({owner, "counts", k}, k);
+      result.change(k, weight);
+      result.tallies_[k] = weight;
+    }
+    require(abs(total.high - result.count()) <= sqrt(epsilon<T>) * result.count(), {owner, "total"},
+            total.high, "the sum of the counts");
+    result.total_ = total.weight_at({owner, "total"});
+    return result;
+  }
+
   /// Why x is not a label, if it is not.
   [[nodiscard]] Refusal check(const AnyLabel& x) const {
     if (!x.fits(dimension())) {
       return Refusal::of_size(x.size, dimension());
     }
     if (x.size >= 0 && !(x.value >= 0)) {
-      return {Refusal::Kind::not_one_hot};
+      return {Refusal::Kind::not_one_hot, x.value};
     }
     return is_label(x.value, dimension()) ? Refusal{}
                                           : Refusal{Refusal::Kind::label, x.value, "", dimension()};

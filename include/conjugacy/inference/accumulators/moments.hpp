@@ -62,30 +62,60 @@ class MeanScatter : public Accumulator<MeanScatter<T, D, S>, T,
   [[nodiscard]] auto scatter() const {
     if constexpr (single) {
       T result = 0;
-      sums_.scatter([&](Index, Index, T value) { result = value; });
+      sums_.scatter(&result);
       return result;
     } else {
       Matrix<T, D> result;
       result.resize(dimension(), dimension());
-      sums_.scatter([&](Index i, Index j, T value) { result(j, i) = result(i, j) = value; });
+      sums_.scatter(result.data());
+      for (Index j = 0; j < dimension(); ++j) {
+        for (Index i = 0; i < j; ++i) {
+          result(i, j) = result(j, i);
+        }
+      }
       return result;
     }
+  }
+
+  /// The sums, by name: of the weights, of the observations less a centre, and of their products.
+  [[nodiscard]] auto fields() const { return sums_.fields(); }
+  static MeanScatter from_fields(const TwoParts<T>& count, const Vector<T, D>& centre,
+                                 const TwoParts<Vector<T, D>>& sums,
+                                 const TwoParts<Matrix<T, D>>& products, const Vector<T, D>& peak) {
+    const Index size = centre.size();
+    require_size({owner, "sums"}, sums.high.size(), size);
+    require_size({owner, "peak"}, peak.size(), size);
+    auto spread = to_matrix<T, D>({owner, "products"}, products.high, size);
+    require_symmetric({owner, "products"}, spread, "symmetric");
+    MeanScatter result(size);
+    result.sums_.assign(owner, count, centre, sums, products, peak);
+    if (count.high > 0) {
+      spread -= (sums.high / count.high) * sums.high.transpose();
+    } else {
+      const T left = spread.cwiseAbs().maxCoeff() + sums.high.cwiseAbs().maxCoeff();
+      require(left == 0, {owner, "a sum"}, left, "0 when count is 0");
+    }
+    spread.diagonal().array() += sqrt(epsilon<T>) * peak.array() + smallest_normal<T>;
+    if (!factorise(spread)) {
+      fail(ErrorKind::domain_error, owner, ": no observations have these sums and products");
+    }
+    return result;
+  }
+
+  [[nodiscard]] const CentredSums<T, D>& sums() const { return sums_; }
+  [[nodiscard]] CentredSums<T, D>& sums() { return sums_; }
+
+  template <class X>
+  CONJUGACY_INLINE Refusal read(const X& x, T* numbers) const {
+    return read_checked<S>(
+        x, dimension(), numbers, [](T entry) { return is_finite(entry); }, "finite");
   }
 
   template <class X>
   Refusal try_add(const X& x, T weight) {
     Scratch<T, vector_capacity<D>> numbers(dimension());
-    if constexpr (single) {
-      numbers[0] = static_cast<T>(plain(x));
-    } else if (const Refusal refusal = read_observation(x, dimension(), numbers.data())) {
-      return refusal;
-    }
-    for (Index j = 0; j < dimension(); ++j) {
-      if (!is_finite(numbers[j])) {
-        return Refusal::of_value(numbers[j], "finite", single ? -1 : j);
-      }
-    }
-    return sums_.try_add(numbers.data(), weight);
+    const Refusal refusal = read(x, numbers.data());
+    return refusal ? refusal : sums_.try_add(numbers.data(), weight);
   }
 
   Refusal try_merge(const MeanScatter& other, T sign) {
