@@ -17,6 +17,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(Boost REQUIRED CONFIG)
+find_package(TBB REQUIRED CONFIG)
 
 set(library_include ${PROJECT_SOURCE_DIR}/../include)
 set(stan_math ${BENCH_PEERS_PREFIX}/bin/cmdstan/stan/lib/stan_math)

@@ -9,6 +9,12 @@ if [[ ! -f examples/$example.cpp ]]; then
   exit 2
 fi
 
-need_packages "${library_packages[@]}"
+packages=("${library_packages[@]}")
+if grep -q interop/json "examples/$example.cpp"; then
+  packages+=(nlohmann-json3-dev)
+elif grep -q interop/mpi "examples/$example.cpp"; then
+  packages+=(libopenmpi-dev openmpi-bin)
+fi
+need_packages "${packages[@]}"
 build_preset example --target "$example"
 "build/example/examples/$example"

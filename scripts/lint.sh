@@ -63,7 +63,7 @@ check_tidy() {
   /usr/bin/python3 scripts/tidy_units.py build/tidy |
     xargs -P "$jobs" -I UNIT clang-tidy-19 --quiet --config-file=.clang-tidy \
       --header-filter="^$root/" UNIT -- -std=c++20 -w "-I$root/include" "-I$root/tests" \
-      "-I$root/benchmarks" -isystem /usr/include/eigen3 \
+      "-I$root/benchmarks" -isystem /usr/include/eigen3 -isystem "$(mpicxx --showme:incdirs | cut -d" " -f1)" -DOMPI_SKIP_MPICXX \
       -DCONJUGACY_TESTS_DIR='""' -DEXAMPLE_DATA_DIR='""'
 }
 

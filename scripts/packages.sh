@@ -10,7 +10,7 @@
   root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
   jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
   library_packages=(g++ cmake ninja-build libeigen3-dev libboost-dev)
-  test_packages=("${library_packages[@]}" catch2 git)
+  test_packages=("${library_packages[@]}" catch2 git nlohmann-json3-dev libtbb-dev libopenmpi-dev openmpi-bin)
 }
 
 has_command() { command -v "$1" >/dev/null; }
@@ -40,13 +40,13 @@ install_missing_with_apt() {
 # The line that installs everything the library, its examples and its tests need.
 install_line() {
   if has_command dnf; then
-    echo "sudo dnf install gcc-c++ cmake ninja-build eigen3-devel boost-devel catch-devel git"
+    echo "sudo dnf install gcc-c++ cmake ninja-build eigen3-devel boost-devel catch-devel git json-devel tbb-devel openmpi-devel"
   elif has_command pacman; then
-    echo "sudo pacman -S --needed gcc cmake ninja eigen boost catch2 git"
+    echo "sudo pacman -S --needed gcc cmake ninja eigen boost catch2 git nlohmann-json onetbb openmpi"
   elif has_command brew; then
-    echo "brew install cmake ninja eigen boost catch2 git"
+    echo "brew install cmake ninja eigen boost catch2 git nlohmann-json tbb open-mpi"
   else
-    echo "conda install -c conda-forge cxx-compiler cmake ninja eigen libboost-devel catch2 git"
+    echo "conda install -c conda-forge cxx-compiler cmake ninja eigen libboost-devel catch2 git nlohmann_json tbb-devel openmpi"
   fi
 }
 

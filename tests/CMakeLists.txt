@@ -33,6 +33,7 @@ add_test_flavour(optimised -O2 -DNDEBUG)
 
 # tests/random/rng_test.cpp becomes the program and the test random_rng_test, labelled "unit".
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
+list(FILTER sources EXCLUDE REGEX "^interop/")
 foreach(source IN LISTS sources)
   string(REGEX REPLACE "^(.*)/(.*)\\.cpp$" "\\1_\\2" name "${source}")
   set(flavour unoptimised)

@@ -84,6 +84,11 @@ struct Contest {
     return operation == "log_pdf" || operation == "log_likelihood";
   }
 
+  /// Whether the work is a score for each row in turn, from a belief that has seen them all.
+  [[nodiscard]] bool is_online() const {
+    return operation.ends_with("_step") || operation == "leave_one_out";
+  }
+
   template <std::copyable T>
   [[nodiscard]] const T* input() const {
     return static_cast<const T*>(input_buffer);

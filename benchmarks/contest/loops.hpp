@@ -51,4 +51,15 @@ void add_row_loop(Contest& contest, const std::string& method, Function function
   });
 }
 
+/// Enters `out[i] = function(label i)`.
+template <std::invocable<int> Function>
+void add_label_loop(Contest& contest, const std::string& method, Function function) {
+  contest.add<double>(method, [function, in = contest.input<int>(), out = contest.output<double>(),
+                               count = contest.form.count]() mutable {
+    for (Index i = 0; i < count; ++i) {
+      out[i] = function(in[i]);
+    }
+  });
+}
+
 }  // namespace bench

@@ -38,6 +38,10 @@ def output_of(*command: str | Path, stdin: str = "") -> str:
 def module_of(row: str) -> str:
     """The name of the file in ours/ that does a row's work."""
     operation, family, _ = row.split("/")
+    if operation.startswith("parallel_"):
+        return "parallel"
+    if operation.endswith("_step") or operation in ("leave_one_out", "thompson_sample"):
+        return "beliefs"
     specific = f"{family}_{operation}"
     return specific if (SOURCE / "ours" / f"{specific}.cpp").exists() else family
 

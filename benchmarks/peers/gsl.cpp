@@ -56,7 +56,7 @@ void add_draws(Contest& contest, const gsl_rng_type* type) {
   const std::string name = std::string{"GSL: "} + type->name;
   if (contest.operation == "sample") {
     add_batch_draws<Real>(contest, name, engine);
-  } else if (contest.is("new_sample", "beta")) {
+  } else if (contest.is("new_sample", "beta") || contest.operation == "thompson_sample") {
     add_row_loop<Real>(contest, name,
                        [=](const Real* row) { return gsl_ran_beta(engine.get(), row[0], row[1]); });
   } else if (contest.is("new_sample", "normal")) {

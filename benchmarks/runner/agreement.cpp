@@ -85,7 +85,8 @@ Evidence gather_evidence(const Contest& contest, const Entry& entry) {
   }
   entry.run();
   Values values;
-  const Index rows = contest.operation.ends_with("log_pdf") ? contest.form.count : 1;
+  const Index rows =
+      contest.operation.ends_with("log_pdf") || contest.is_online() ? contest.form.count : 1;
   visit_rows(entry, rows, most_rows_read,
              [&](const Values& row) { std::ranges::copy(row, std::back_inserter(values)); });
   return {values};

@@ -77,12 +77,13 @@ Contest Arena::prepare(const Row& row) {
   contest.family = row.family;
   contest.form = row.form;
   contest.parameters = make_parameters(family.kind, row.form);
-  if (row.operation == "sample") {
+  if (row.operation == "sample" || row.operation == "parallel_sample") {
     contest.output_width = value_width(family.kind, row.form.dimension);
-  } else if (row.operation.starts_with("new_")) {
+  } else if (row.operation.starts_with("new_") || row.operation == "thompson_sample") {
     generate_input(contest, draw_new_parameters, input_, false);
   } else {
-    const bool by_column = family.kind == Kind::vector && row.form.layout == Layout::columns;
+    const bool by_column =
+        family.kind == Kind::vector && row.form.layout == Layout::columns && !contest.is_online();
     generate_input(contest, family.generator, input_, by_column);
   }
   // Half a page from the input, so that loads do not falsely wait on stores (4K aliasing).

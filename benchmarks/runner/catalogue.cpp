@@ -97,6 +97,10 @@ std::vector<Workload> workloads() {
   const Form label{.element = Element::int32};
   const Form ten_labels{.element = Element::int32, .dimension = 10};
 
+  const Form cluster{.count = 256, .dimension = 3, .fixed = true};
+  const Form wide_rows{.count = 65536, .dimension = 64};
+
+  const Axis online = dimensions(false, {3, 16, 64});
   const Axis floats = axis(&Form::element, {Element::float32});
   const Axis ints = axis(&Form::element, {Element::int32});
   const Axis shapes = axis(&Form::shape, {small_shape, huge_shape});
@@ -114,6 +118,7 @@ std::vector<Workload> workloads() {
   const TargetRule summed = always("`log_likelihood` of the same", 5);
   const TargetRule bytes = always("Normal `log_pdf`; `posterior` from scalars or bits", 0.8, true);
   const TargetRule one_call = always("Construct and make one call", 2);
+  const TargetRule two_cores = always("Two threads, against our own one", 1.7);
   const TargetRule level = always("`posterior` from labels", 1);
 
   const std::vector<std::string> with_logs{"beta", "gamma", "inv_gamma", "student_t",
@@ -151,6 +156,13 @@ std::vector<Workload> workloads() {
       {"new_sample", {"beta"}, one_call, scalar, {floats, shapes}},
       {"new_log_pdf", {"beta"}, one_call, scalar, {floats, shapes}},
       {"new_sample", {"normal"}, one_call, scalar, {floats}},
+      {"gibbs_step", {mvn}, always("`Belief`: forget, score and observe", 2), cluster, {online}},
+      {"leave_one_out", {mvn}, always("`Belief`: the leave-one-out score", 4), cluster, {online}},
+      {"label_step", {"categorical"}, always("`Belief` over labels", 1), ten_labels, {axis(&Form::dimension, {100'000})}},
+      {"thompson_sample", {"beta"}, always("Thompson sampling over 10,000 beliefs", 2), {.count = 10'000}, {}},
+      {"parallel_sample", {"gamma"}, two_cores, {.count = 4'000'000}, {}},
+      {"parallel_log_pdf", {mvn}, two_cores, wide_rows, {}},
+      {"parallel_posterior", {mvn}, two_cores, wide_rows, {}},
   };
   // clang-format on
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The whole library.
+// The whole library, but for the headers in interop/, which need further dependencies.
 
 #include "conjugacy/batch/density.hpp"
 #include "conjugacy/batch/log_weights.hpp"

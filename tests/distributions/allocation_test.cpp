@@ -1,5 +1,5 @@
-// With a fixed D, no call on one value touches the heap. Eigen calls malloc and not operator new, so
-// it is malloc that is counted, which takes glibc and no sanitizer.
+// With a fixed D, no call on one value touches the heap. Eigen calls malloc and not operator new,
+// so it is malloc that is counted, which takes glibc and no sanitizer.
 #include <cstddef>
 #include <cstdlib>
 #include <vector>
@@ -94,6 +94,29 @@ TEST_CASE("An update by one value of a fixed size does not allocate") {
           (void)cj::predictive<L>(cj::posterior<L>(prior, statistics)).log_pdf(x);
           (void)cj::log_evidence<L>(prior, x);
         }));
+}
+
+TEST_CASE("A belief's single observations do not allocate, up to a dynamic D of 64") {
+  const auto check = [](auto belief, const auto& x, const auto& outlier) {
+    CHECK(0 == growth_of(allocations, [&] {
+            for (const auto* each : {&x, &x, &outlier}) belief.observe(*each);
+            for (const auto* each : {&outlier, &x, &x}) {
+              (void)belief.log_predictive(*each);
+              (void)belief.log_predictive_without(*each);
+              belief.forget(*each);
+            }
+          }));
+  };
+  check(cj::Belief<cj::Bernoulli<>>{cj::Beta{1, 1}}, 1, 0);
+  check(cj::Belief<cj::Normal<>>{cj::NormInvGamma{1, 1, 1, 0}}, 1.0, 1e9);
+  check(cj::Belief<cj::Categorical<>>{cj::Dirichlet<>::symmetric(100'000, 0.5)}, 5, 99'999);
+  for (const int size : {1, 3, 16, 33, 64}) {
+    INFO("D = " << size);
+    const Eigen::VectorXd ones = Eigen::VectorXd::Ones(size);
+    const cj::NormInvWishart<> prior{size + 2, Eigen::MatrixXd::Identity(size, size), 1, 0 * ones};
+    check(cj::Belief<cj::MultivariateNormal<>>{prior}, ones, Eigen::VectorXd{1e9 * ones});
+    check(cj::Belief<cj::MultivariateBernoulli<>>{{ones, ones}}, ones, Eigen::VectorXd{0 * ones});
+  }
 }
 
 TEST_CASE("sample_log_weights does not allocate, and batch calls do not copy their data") {

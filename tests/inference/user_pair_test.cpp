@@ -85,6 +85,14 @@ TEST_CASE("A user's pair takes every form of data") {
   check(cj::posterior<UniformFromZero>(prior, statistics));
 }
 
+TEST_CASE("A user's pair has a Belief") {
+  cj::Belief<UniformFromZero> belief{Pareto{2, 3}};
+  belief.observe(1);
+  belief.observe_all({7, 4});
+  CHECK(Point{belief.posterior().shape, belief.posterior().minimum} == Point{5, 7});
+  check_near("the predictive", belief.log_predictive(2), std::log(5.0L / 42), 1e-15L);
+}
+
 TEST_CASE("A user's pair has an evidence and a predictive") {
   const Pareto prior{2, 3};
   const auto next = cj::predictive<UniformFromZero>(cj::posterior<UniformFromZero>(prior, 7));

@@ -36,10 +36,21 @@ class AnyStatistics {
   }
 };
 
+// A belief is statistics that also score.
+class AnyBelief : public AnyStatistics {
+ public:
+  [[nodiscard]] virtual bool try_observe(const Point& x, double weight) = 0;
+  [[nodiscard]] virtual Wide log_predictive(const Point& x) const = 0;
+  [[nodiscard]] virtual Wide log_predictive_without(const Point& x) const = 0;
+  [[nodiscard]] virtual Wide log_pdf_of_predictive(const Point& x) const = 0;
+  [[nodiscard]] virtual bool draws_as_its_posterior() const = 0;
+};
+
 // A posterior comes back as its parameters, and a fit as a value of the prior.
 class AnyPair {
  public:
   virtual ~AnyPair() = default;
+  [[nodiscard]] virtual std::unique_ptr<AnyBelief> belief() const = 0;
   [[nodiscard]] virtual std::unique_ptr<AnyStatistics> statistics() const = 0;
   [[nodiscard]] virtual Point prior() const = 0;
   [[nodiscard]] virtual Point posterior(const Points& data) const = 0;
@@ -114,12 +125,66 @@ class StatisticsOf final : public AnyStatistics {
 };
 
 template <class L>
+class BeliefOf final : public AnyBelief {
+ public:
+  explicit BeliefOf(const cj::conjugate_prior_t<L>& prior) : held_(prior) {}
+
+  void add(const Point& x, double weight) override { held_.observe(as_value<L>(x), weight); }
+  void remove(const Point& x, double weight) override { held_.forget(as_value<L>(x), weight); }
+  void add_all(const Points& xs) override { held_.observe_all(as_batch<L>(xs)); }
+  void add_all(const Points& xs, const std::vector<double>& weights) override {
+    held_.observe_all(as_batch<L>(xs), weights);
+  }
+  void merge(const AnyStatistics& other) override {
+    held_.merge(dynamic_cast<const BeliefOf&>(other).held_);
+  }
+  void subtract(const AnyStatistics& other) override {
+    auto rest = held_.statistics();
+    rest -= dynamic_cast<const BeliefOf&>(other).held_.statistics();
+    held_ = {held_.prior(), rest};
+  }
+  void scale(double factor) override { held_.decay(factor); }
+  [[nodiscard]] Wide count() const override { return held_.statistics().count(); }
+  [[nodiscard]] Point posterior() const override { return parameters_of(held_.posterior()); }
+  [[nodiscard]] Wide log_evidence() const override { return held_.log_evidence(); }
+  [[nodiscard]] Point fit_mle() const override {
+    return parameters_of(cj::fit_mle<L>(held_.statistics()));
+  }
+  [[nodiscard]] Point fit_map() const override {
+    return parameters_of(cj::fit_map<L>(held_.prior(), held_.statistics()));
+  }
+  [[nodiscard]] bool try_observe(const Point& x, double weight) override {
+    return held_.try_observe(as_value<L>(x), weight);
+  }
+  [[nodiscard]] Wide log_predictive(const Point& x) const override {
+    return held_.log_predictive(as_value<L>(x));
+  }
+  [[nodiscard]] Wide log_predictive_without(const Point& x) const override {
+    return held_.log_predictive_without(as_value<L>(x));
+  }
+  [[nodiscard]] Wide log_pdf_of_predictive(const Point& x) const override {
+    return held_.predictive().log_pdf(as_value<L>(x));
+  }
+  [[nodiscard]] bool draws_as_its_posterior() const override {
+    cj::Rng first{1};
+    cj::Rng second{1};
+    return held_.sample(first) == held_.posterior().sample(second);
+  }
+
+ private:
+  cj::Belief<L> held_;
+};
+
+template <class L>
 class PairOf final : public AnyPair {
  public:
   explicit PairOf(cj::conjugate_prior_t<L> prior) : prior_(std::move(prior)) {}
 
   [[nodiscard]] std::unique_ptr<AnyStatistics> statistics() const override {
     return std::unique_ptr<AnyStatistics>{new StatisticsOf<L>{prior_}};
+  }
+  [[nodiscard]] std::unique_ptr<AnyBelief> belief() const override {
+    return std::unique_ptr<AnyBelief>{new BeliefOf<L>{prior_}};
   }
   [[nodiscard]] Point prior() const override { return parameters_of(prior_); }
   [[nodiscard]] Point posterior(const Points& data) const override {

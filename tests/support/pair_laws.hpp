@@ -152,6 +152,52 @@ inline void check_no_data(const AnyPair& pair, const Points& data) {
   check_is_empty(pair, *statistics);
 }
 
+inline void check_scores(const AnyBelief& belief, const AnyStatistics& statistics, const Point& x,
+                         Wide tolerance) {
+  check_near("a belief and its statistics", belief.state(), statistics.state(), tolerance);
+  check_near("log_predictive", belief.log_predictive(x), belief.log_pdf_of_predictive(x),
+             tolerance);
+}
+
+inline void check_belief(const AnyPair& pair, const Points& data, Wide tolerance) {
+  const auto belief = pair.belief();
+  const auto statistics = pair.statistics();
+  const auto both = [&](const std::function<void(AnyStatistics&)>& change) {
+    change(*belief);
+    change(*statistics);
+    check_scores(*belief, *statistics, data.back(), tolerance);
+  };
+  for (const Point& x : data) {
+    const Wide before = belief->log_predictive(x);
+    both([&](AnyStatistics& each) { each.add(x, 1); });
+    check_near("log_predictive_without", belief->log_predictive_without(x), before, tolerance);
+  }
+  CHECK(belief->draws_as_its_posterior());
+  both([&](AnyStatistics& each) { each.add_all(data); });
+  both([&](AnyStatistics& each) { each.scale(0.25); });
+  both([&](AnyStatistics& each) { each.add_all(data, std::vector<double>(data.size(), 0.5)); });
+  both([&](AnyStatistics& each) { each.merge(each); });
+
+  const Point kept = belief->state();
+  Point bad = data.front();
+  bad.front() = not_a_number;
+  CHECK(!belief->try_observe(bad, 1));
+  CHECK(!belief->try_observe(data.front(), -1));
+  CHECK(std::isnan(belief->log_predictive(bad)));
+  check_domain_error([&] { belief->add(bad, 1); });
+  check_domain_error([&] { belief->remove(data.front(), 1000); }, {"more than was added"});
+  check_domain_error([&] { belief->scale(-1); });
+  check_near("a refusal changes nothing", belief->state(), kept, 0);
+
+  for (const Point& x : data) both([&](AnyStatistics& each) { each.remove(x, 2); });
+  check_is_empty(pair, *belief);
+  check_near("forgetting everything", belief->log_predictive(data.back()),
+             pair.belief()->log_predictive(data.back()), 0);
+  check_domain_error([&] { (void)belief->log_predictive_without(data.front()); });
+  CHECK(belief->try_observe(data.front(), 2));
+  CHECK(belief->count() == 2);
+}
+
 // `log_predictive` is of the last observation, given the others.
 inline void check_instance_laws(const AnyPair& pair, const AnyPair& reference, const Points& data,
                                 Wide log_predictive, Wide epsilon) {
@@ -163,6 +209,7 @@ inline void check_instance_laws(const AnyPair& pair, const AnyPair& reference, c
   check_weights(pair, data, tolerance);
   check_merge_and_remove(pair, data, tolerance);
   check_no_data(pair, data);
+  on_every_target([&] { check_belief(pair, data, tolerance); });
 }
 
 }  // namespace support

@@ -59,6 +59,48 @@ CONJUGACY_INLINE void read_row(Parameter parameter, const X& x, const Block<T>& 
   }
 }
 
+/// Reads observations into a block, in order. Vectors that stay where they are wait for a granule
+/// of them, which is then transposed at once.
+template <Number T, class Data>
+struct RowReader {
+  static constexpr bool waits = requires(Data& data) {
+    requires PlainRange<Data> && std::ranges::forward_range<Data>;
+    requires std::is_lvalue_reference_v<std::ranges::range_reference_t<Data>>;
+    requires HoldsArrayOf<std::ranges::range_value_t<Data>, T>;
+  };
+
+  Block<T> block;
+  std::array<T*, waits ? granule : 0> waiting{};
+
+  template <class X>
+  CONJUGACY_INLINE void read(Parameter parameter, const X& x, Index row) {
+    if constexpr (waits) {
+      require_size(parameter, length(parameter, x), block.columns);
+      waiting.data()[row % granule] = const_cast<T*>(x.data());
+      if ((row + 1) % granule == 0) {
+        move(row + 1 - granule, granule);
+      }
+    } else {
+      read_row(parameter, x, block, row);
+    }
+  }
+
+  void finish([[maybe_unused]] Index rows) {
+    if constexpr (waits) {
+      move(rows / granule * granule, rows % granule);
+    }
+  }
+
+  void move(Index first, Index rows) {
+    const Block<T> part{block.data + first, block.stride, rows, block.columns};
+    for (Index i = transpose_rows<Towards::block>(part, waiting.data()); i < rows; ++i) {
+      for (Index j = 0; j < part.columns; ++j) {
+        part(i, j) = waiting.data()[i][j];
+      }
+    }
+  }
+};
+
 /// Repeats the last row to the end of its granule, so that kernels meet no stray values.
 template <Number T>
 void pad(const Block<T>& block) {
@@ -74,18 +116,19 @@ struct BlockRows {
   Index in_place = 4096;
 };
 
-/// Calls `visit(block, first_row)` for blocks of T that cover the data in order.
+/// Calls `visit(block, first_row)` for blocks of T that cover the data in order. Data in memory may
+/// start at a later row.
 template <Number T, Shape S, class Data, std::invocable<Block<const T>, Index> Visit>
 CONJUGACY_INLINE void for_each_block(const Expected& expected, Data& data, BlockRows most,
-                                     const Visit& visit) {
+                                     const Visit& visit, [[maybe_unused]] Index start = 0) {
   if constexpr (InMemory<Data>) {
     const auto found = strided<S>(expected, "data", data);
     using Element = std::remove_cvref_t<decltype(*found.data)>;
     const Strided<const Element> source{found.data, found.rows, found.columns, found.row_step,
                                         found.column_step};
-    Index first = 0;
+    Index first = start;
     if constexpr (std::same_as<Element, T>) {
-      const Index whole = source.row_step == 1 ? source.rows / granule * granule : 0;
+      const Index whole = source.row_step == 1 ? source.rows - (source.rows - start) % granule : 0;
       for (Index rows = 0; first < whole; first += rows) {
         rows = std::min(most.in_place, whole - first);
         visit(Block<const T>{source.data + first, source.column_step, rows, source.columns}, first);
@@ -97,7 +140,7 @@ CONJUGACY_INLINE void for_each_block(const Expected& expected, Data& data, Block
       for (; first < source.rows; first += stride) {
         const Block<T> block{buffer.data(), stride, std::min(stride, source.rows - first),
                              source.columns};
-        gather(source, first, block);
+        gather<may_be_row_major<S, Data>>(source, first, block);
         pad(block);
         visit(block.view(), first);
       }
@@ -112,12 +155,14 @@ CONJUGACY_INLINE void for_each_block(const Expected& expected, Data& data, Block
       visit(filled.view(), std::exchange(first, first + rows));
     };
     Index filled = 0;
+    RowReader<T, Data> reader{block};
     for_each_value<S>(expected, data, [&](const auto& x, Index i) CONJUGACY_INLINE_LAMBDA {
-      read_row({expected.owner, "data", i}, x, block, filled);
+      reader.read({expected.owner, "data", i}, x, filled);
       if (++filled == block.stride) {
         flush(std::exchange(filled, 0));
       }
     });
+    reader.finish(filled);
     if (filled > 0) {
       flush(filled);
     }

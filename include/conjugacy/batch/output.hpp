@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <functional>
+#include <iterator>
+
 #include "conjugacy/batch/shape.hpp"
 #include "conjugacy/core/scratch.hpp"
 
@@ -11,6 +15,16 @@ namespace conjugacy::detail {
 template <class T>
 concept Destination = EigenDense<T> || std::ranges::forward_range<T>;
 
+/// Sizes a vector, or a matrix that is symmetric, so that its storage order does not matter.
+template <EigenDense Value>
+CONJUGACY_INLINE void make_room(Value& value, Index size) {
+  if constexpr (Value::IsVectorAtCompileTime) {
+    value.resize(size);
+  } else {
+    value.resize(size, size);
+  }
+}
+
 /// Sets one value from its numbers, `step` apart. A value whose size can change is resized.
 template <class Value, Number T>
 CONJUGACY_INLINE void write_value(Value&& value, Index size, const T* numbers, Index step) {
@@ -20,15 +34,9 @@ CONJUGACY_INLINE void write_value(Value&& value, Index size, const T* numbers, I
   } else if constexpr (MeanAndVariance<Plain>) {
     write_value(value.mu, 1, numbers, step);
     write_value(value.sigma2, 1, numbers + step, step);
-  } else if constexpr (requires { value.sigma; }) {
-    write_value(value.mu, size, numbers, step);
-    write_value(value.sigma, size, numbers + size * step, step);
+
   } else if constexpr (EigenDense<Plain>) {
-    if constexpr (Plain::IsVectorAtCompileTime) {
-      value.resize(size);
-    } else {
-      value.resize(size, size);  // symmetric, so its storage order does not matter
-    }
+    make_room(value, size);
     for (Index k = 0; k < value.size(); ++k) {
       value(k) = static_cast<typename Plain::Scalar>(numbers[k * step]);
     }
@@ -38,6 +46,36 @@ CONJUGACY_INLINE void write_value(Value&& value, Index size, const T* numbers, I
     }
     for (Index k = 0; auto&& entry : value) {
       write_value(entry, 1, numbers + k++ * step, step);
+    }
+  }
+}
+
+/// Sets `part` of each of a granule of values or fewer, a square of numbers at a time if it can.
+template <std::forward_iterator Next, Number T, class Part = std::identity>
+void write_values(Next first, Index size, const Block<const T>& block, Part part = {}) {
+  using Reference = decltype(part(*first));
+  using Value = std::remove_cvref_t<Reference>;
+  Index done = 0;
+  if constexpr (requires(Value value) { value.sigma; }) {
+    write_values(first, size, Block<const T>{block.data, block.stride, block.rows, size},
+                 [](auto& x) -> auto& { return x.mu; });
+    write_values(first, size,
+                 Block<const T>{block.column(size), block.stride, block.rows, size * size},
+                 [](auto& x) -> auto& { return x.sigma; });
+  } else if constexpr (EigenDense<Value> && HoldsArrayOf<Value, T> &&
+                       std::is_lvalue_reference_v<Reference>) {
+    std::array<T*, granule> rows;
+    Next next = first;
+    for (Index i = 0; i < block.rows; ++i, ++next) {
+      make_room(part(*next), size);
+      rows.data()[i] = part(*next).data();
+    }
+    done = transpose_rows<Towards::rows>(writable(block), rows.data());
+    std::ranges::advance(first, static_cast<std::iter_difference_t<Next>>(done));
+  }
+  if constexpr (!requires(Value value) { value.sigma; }) {
+    for (Index i = done; i < block.rows; ++i, ++first) {
+      write_value(part(*first), size, &block(i, 0), block.stride);
     }
   }
 }
@@ -52,6 +90,9 @@ class Output {
       require_room<std::ranges::range_value_t<Out>>();
     }
   }
+
+  static constexpr bool is_pairs =
+      requires { requires MeanAndVariance<std::ranges::range_value_t<Out>>; };
 
   [[nodiscard]] Index count() const { return count_; }
 
@@ -95,8 +136,8 @@ class Output {
 
   template <Number T>
   void put_block(const Block<const T>& block) {
-    if constexpr (InMemory<Out> && S != Shape::other) {
-      scatter(block, strided<S>(expected_, "out", out_), written_);
+    if constexpr (InMemory<Out> && (S != Shape::other || is_pairs)) {
+      scatter<may_be_row_major<S, Out>>(block, strided<S>(expected_, "out", out_), written_);
     } else if constexpr (EigenDense<Out>) {
       const bool transposed = table_of<S>(expected_, "out", out_).transposed;
       for (Index k = 0; k < block.rows * block.columns; ++k) {
@@ -105,8 +146,11 @@ class Output {
         write_value(transposed ? out_(j, i) : out_(i, j), 1, &block(i - written_, j), 1);
       }
     } else {
-      for (Index i = 0; i < block.rows; ++i, ++next_) {
-        write_value(*next_, expected_.size, &block(i, 0), block.stride);
+      for (Index i = 0; i < block.rows; i += granule) {
+        const Index rows = std::min(granule, block.rows - i);
+        write_values(next_, expected_.size,
+                     Block<const T>{block.data + i, block.stride, rows, block.columns});
+        std::ranges::advance(next_, static_cast<std::iter_difference_t<decltype(next_)>>(rows));
       }
     }
     written_ += block.rows;

@@ -38,15 +38,6 @@ Index draw_count(Count n) {
   return static_cast<Index>(n);
 }
 
-template <Distribution D>
-bool repays_sampler(const D& d, Index count) {
-  if constexpr (requires { d.fewest_for_sampler(); }) {
-    return count >= d.fewest_for_sampler();
-  } else {
-    return true;
-  }
-}
-
 }  // namespace detail
 
 /// Fills `out` with draws: an Eigen object with one per row, or a range with one per element.
@@ -72,19 +63,15 @@ void sample_into(const D& d, G& rng, Out&& out) {
                                       detail::draw_block(sampler, rng, variates.data(), block);
                                     });
     }
-  } else {
-    if constexpr (detail::HasLabelSampler<D>) {
-      if (detail::repays_sampler(d, count)) {
-        const auto sampler = d.sampler();
-        const Index most = detail::block_rows(expected.size, 8 * detail::granule);
-        for (Index first = 0; first < count; first += most) {
-          output.template put_filled<int>(
-              std::min(most, count - first), expected.size,
-              [&](const detail::Block<int>& block) { sampler.fill(rng, block); });
-        }
-        return;
-      }
+  } else if constexpr (detail::HasLabelSampler<D>) {
+    const auto& sampler = d.sampler();
+    const Index most = detail::block_rows(expected.size, 8 * detail::granule);
+    for (Index first = 0; first < count; first += most) {
+      output.template put_filled<int>(
+          std::min(most, count - first), expected.size,
+          [&](const detail::Block<int>& block) { sampler.fill(rng, block); });
     }
+  } else {
     for (Index i = 0; i < count; ++i) {
       output.put(static_cast<typename D::value_type>(d.sample(rng)));
     }

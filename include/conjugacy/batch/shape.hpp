@@ -120,6 +120,23 @@ concept RangeInMemory =
 template <class T>
 concept InMemory = EigenInMemory<T> || RangeInMemory<T>;
 
+/// Whether one observation may be several numbers side by side.
+template <Shape S, InMemory Data>
+inline constexpr bool may_be_row_major = [] {
+  if constexpr (EigenDense<Data>) {
+    return S != Shape::scalar && Data::IsRowMajor && !Data::IsVectorAtCompileTime;
+  } else {
+    return !Number<std::ranges::range_value_t<Data>>;
+  }
+}();
+
+/// A value whose numbers are all T, in one piece of memory of its own.
+template <class Value, class T>
+concept HoldsArrayOf =
+    Vectorisable<T> && std::same_as<decltype(std::declval<Value&>().data()), T*> &&
+    (std::ranges::contiguous_range<Value> ||
+     std::derived_from<Value, Eigen::PlainObjectBase<Value>>);
+
 /// Where the numbers of such data are.
 template <Shape S, InMemory Data>
 auto strided(const Expected& expected, const char* argument, Data& data) {

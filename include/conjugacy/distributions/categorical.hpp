@@ -25,22 +25,9 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
   /// The probabilities must sum to 1 to the precision of `float`, and are then scaled to do so.
   template <detail::VectorLike P>
   explicit Categorical(const P& probabilities)
-      : probabilities_(detail::vector_parameter<Real, D>({name, "probabilities"}, probabilities,
-                                                         detail::require_non_negative<Real>)) {
-    detail::require(size() <= std::numeric_limits<int>::max(), {name, "the number of labels"},
-                    size(), "below 2^31");
-    const Work total = sum([](Work /*k*/, Work p) { return p; });
-    detail::require(abs(total - 1) <= detail::simplex_tolerance(size()),
-                    {name, "the sum of probabilities"}, total, "1; from_weights takes any sum");
-    const bool as_given = abs(total - 1) <= 2 * detail::epsilon<Real>;
-    cumulative_.resize(size());
-    detail::Compensated<Work> running;
-    for (Index k = 0; k < size(); ++k) {
-      Real& p = probabilities_[k];
-      p = std::min(as_given ? p : detail::narrow<Real>(p / total), Real{1});
-      cumulative_[k] = (running += Work{p}).value();
-    }
-  }
+      : probabilities_(normalised(detail::vector_parameter<Real, D>(
+            {name, "probabilities"}, probabilities, detail::require_non_negative<Real>))),
+        table_(probabilities_.data(), size()) {}
 
   /// `Categorical{0.2, 0.3, 0.5}`.
   Categorical(detail::BracedVector<Real> probabilities)  // NOLINT(*-explicit-*)
@@ -116,10 +103,10 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
     return detail::narrow<Real>(sum([](Work /*k*/, Work p) { return detail::entropy_term(p); }));
   }
 
-  /// One draw, in O(log K). A label of probability 0 is never drawn.
+  /// One draw, in O(1). A label of probability 0 is never drawn.
   template <Engine G>
   [[nodiscard]] int sample(G& rng) const {
-    return first_reaching(static_cast<Work>(detail::uniform(rng)) * cumulative_[size() - 1]);
+    return table_(detail::random_word(rng));
   }
 
   /// The parameters, by name.
@@ -128,9 +115,7 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
   }
 
   /// What the batch draws run.
-  [[nodiscard]] detail::AliasTable sampler() const { return {probabilities_.data(), size()}; }
-  /// The fewest draws that repay building that table.
-  [[nodiscard]] Index fewest_for_sampler() const { return 32 + size() / 2; }
+  [[nodiscard]] const detail::AliasTable<D>& sampler() const { return table_; }
 
  private:
   friend Base;
@@ -152,13 +137,17 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
     });
   }
 
-  /// The lowest label whose cumulative probability is at least `level`, which the last one's is.
-  [[nodiscard]] int first_reaching(Work level) const {
-    Index low = 0;
-    for (Index span = size(); span > 1; span -= span / 2) {  // no branch to mispredict
-      low += cumulative_[low + span / 2 - 1] < level ? span / 2 : 0;
+  static Vector<Real, D> normalised(Vector<Real, D> p) {
+    detail::require(p.size() <= std::numeric_limits<int>::max(), {name, "the number of labels"},
+                    p.size(), "below 2^31");
+    const auto total = detail::accurate_sum<Work>(p.size(), p);
+    detail::require(abs(total - 1) <= detail::simplex_tolerance(p.size()),
+                    {name, "the sum of probabilities"}, total, "1; from_weights takes any sum");
+    const bool as_given = abs(total - 1) <= 2 * detail::epsilon<Real>;
+    for (Real& each : p) {
+      each = std::min(as_given ? each : detail::narrow<Real>(each / total), Real{1});
     }
-    return static_cast<int>(low);
+    return p;
   }
 
   [[nodiscard]] Work positive_variance(const char* quantity) const {
@@ -179,8 +168,9 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
       return detail::Tail<Work>::empty(x < 0);
     }
     const auto k = static_cast<Index>(x);
-    return 2 * cumulative_[k] <= 1
-               ? detail::Tail<Work>::of(true, cumulative_[k])
+    const auto below = detail::accurate_sum<Work>(k + 1, probabilities_);
+    return 2 * below <= 1
+               ? detail::Tail<Work>::of(true, below)
                : detail::Tail<Work>::of(false, sum([](Work /*k*/, Work p) { return p; }, k + 1));
   }
 
@@ -189,7 +179,7 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
     const auto labels = std::views::iota(0, static_cast<int>(size()));
     return *std::ranges::partition_point(labels, [&](int k) {
       return probability == 1 ? tail(k).side(false) > 0
-                              : cumulative_[k] == 0 || this->cdf(k) < probability;
+                              : tail(k).side(true) == 0 || this->cdf(k) < probability;
     });
   }
 
@@ -209,7 +199,7 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
   }
 
   Vector<Real, D> probabilities_;
-  Vector<Work, D> cumulative_;
+  detail::AliasTable<D> table_;
 };
 
 template <detail::VectorLike P>

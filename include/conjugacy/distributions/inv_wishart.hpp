@@ -90,7 +90,7 @@ class InvWishart {
   }
 
   /// What the batch draws run.
-  [[nodiscard]] detail::WishartSampler<Real, way> sampler() const {
+  [[nodiscard]] detail::WishartSampler<Real, way, D> sampler() const {
     return {dof_, {nullptr, scale_.factor().data(), dimension()}};
   }
 

@@ -11,9 +11,9 @@ namespace conjugacy {
 namespace detail {
 
 /// A row of the result is mu, then sigma. The mean reuses the factor F that made sigma.
-template <Scalar T>
+template <Scalar T, int D>
 struct NormInvWishartSampler {
-  WishartSampler<T, Orientation::inverse> sigma;
+  WishartSampler<T, Orientation::inverse, D> sigma;
   T inverse_root_gamma;
 
   [[nodiscard]] Index variates() const { return sigma.variates() + sigma.size(); }
@@ -24,10 +24,12 @@ struct NormInvWishartSampler {
   template <Lanes V>
   CONJUGACY_INLINE void operator()(Cells<V> in, Cells<V> out) const {
     sigma(in, out.from(sigma.size()));
-    for (Index i = 0; i < sigma.size(); ++i) {
-      const V offset = sigma.dot(in.from(sigma.factor(i, 0)), in.from(sigma.variates()), i + 1);
-      out.set(i, inside_finite(mul_add(offset, inverse_root_gamma, sigma.scale.location[i])));
-    }
+    for_each_dot<V>(
+        0, sigma.size(), [](Index i) { return i + 1; }, sigma.factor_entries(in, 0),
+        [z = in.from(sigma.variates())](Index k) CONJUGACY_INLINE_LAMBDA { return z[k]; },
+        [&](Index i, const V& offset) CONJUGACY_INLINE_LAMBDA {
+          out.set(i, inside_finite(mul_add(offset, inverse_root_gamma, sigma.scale.location[i])));
+        });
   }
 };
 
@@ -146,7 +148,7 @@ class NormInvWishart {
   }
 
   /// What the batch draws run.
-  [[nodiscard]] detail::NormInvWishartSampler<Real> sampler() const {
+  [[nodiscard]] detail::NormInvWishartSampler<Real, D> sampler() const {
     return {{alpha_, psi_.about(delta_)}, 1 / sqrt(gamma_)};
   }
 

@@ -66,7 +66,17 @@ void absorb(AccumulatorOf<L>& accumulator, Data& data, bool removable) {
         }
       }
     };
-    for_each_block<T, shape>(expected, data, accumulator.block_sizes(), add_block);
+    Index done = 0;
+    if constexpr (requires(const T* bits) {
+                    requires InMemory<Data> && may_be_row_major<shape, Data>;
+                    accumulator.add_rows(bits, 0);
+                  }) {
+      const auto table = strided<shape>(expected, "data", data);
+      done = table.column_step == 1 && table.row_step == table.columns
+                 ? accumulator.add_rows(table.data, table.rows)
+                 : 0;
+    }
+    for_each_block<T, shape>(expected, data, accumulator.block_sizes(), add_block, done);
   } else {
     for_each_value<shape>(expected, data, [&](const auto& x, Index i) {
       add_indexed<L>(accumulator, expected, x, i);

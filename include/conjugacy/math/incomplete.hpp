@@ -120,6 +120,8 @@ TailPoint<T> beta_tail_below_half(T a, T b, T x, const LogX& log_x) {
     const T curvature = n * held * (1 - held);
     point.tail =
         Tail<T>::of_log(lower, point.log_density + log_falling_integral(fall, slope, curvature));
+  } else if (n < epsilon<T> / 1024) {  // all the mass is at the ends, and Boost underflows
+    point.tail = Tail<T>::of_sides(b / n, a / n);
   } else {
     point.tail =
         smaller_side<T>([&](bool side) { return incomplete_beta(a, b, held, side); }, lower);

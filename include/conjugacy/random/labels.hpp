@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 #include <vector>
 
 #include "conjugacy/core/block.hpp"
+#include "conjugacy/core/per_coordinate.hpp"
 #include "conjugacy/core/scratch.hpp"
 #include "conjugacy/random/uniform.hpp"
 
@@ -81,55 +83,70 @@ struct BitSampler {
 
 /// Draws a label in constant time (Walker, 1977; built as in Vose, 1991). The table's size is a
 /// power of two, so a word's low bits choose an entry and its high bits toss that entry's coin.
+template <int D>
 class AliasTable {
  public:
   template <Scalar T>
-  AliasTable(const T* probabilities, Index size)
-      : entries_(std::bit_ceil(static_cast<std::size_t>(size))), mask_(entries_.size() - 1) {
-    std::vector<double> mass(entries_.size());
-    for (Index k = 0; k < size; ++k) {
-      mass[static_cast<std::size_t>(k)] =
-          static_cast<double>(probabilities[k]) * static_cast<double>(mass.size());
+  AliasTable(const T* probabilities, Index size) : entries_(slots(size)) {
+    Scratch<double, (D > 0 ? slots(D) : 256)> mass(entries_.size());
+    for (Index k = 0; k < entries_.size(); ++k) {
+      mass[k] = k < size
+                    ? static_cast<double>(probabilities[k]) * static_cast<double>(entries_.size())
+                    : 0;
     }
-    build(mass);
+    build(mass.data());
+  }
+
+  [[nodiscard]] CONJUGACY_INLINE int operator()(std::uint64_t word) const {
+    const std::uint64_t entry = entries_[static_cast<Index>(word & mask())];
+    return static_cast<int>(((word | mask()) < entry ? word : entry) & mask());
   }
 
   template <Engine G>
   void fill(G& rng, const Block<int>& block) const {
     Scratch<std::uint64_t, block_capacity> words(round_up(block.rows));
     random_words(rng, words.data(), round_up(block.rows));
-    const std::uint64_t* const entries = entries_.data();
-    for (Index i = 0, rows = block.rows; i < rows; ++i) {
-      const std::uint64_t entry = entries[words[i] & mask_];
-      block.data[i] = static_cast<int>(((words[i] | mask_) < entry ? words[i] : entry) & mask_);
+    for (Index first = 0, rows = block.rows; first < rows; first += granule) {
+      CONJUGACY_UNROLL
+      for (Index i = 0; i < granule; ++i) {
+        block.data[first + i] = (*this)(words[first + i]);
+      }
     }
   }
 
  private:
-  void build(std::vector<double>& mass) {
+  static constexpr Index slots(Index size) {
+    return static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(size)));
+  }
+
+  [[nodiscard]] CONJUGACY_INLINE std::uint64_t mask() const {
+    return static_cast<std::uint64_t>(entries_.size() - 1);
+  }
+
+  void build(double* mass) {
+    const Index size = entries_.size();
     // Entries that rounding leaves unpaired are all but full. None has probability 0.
-    for (std::size_t k = 0; k < mass.size(); ++k) {
-      entries_[k] = k;
-    }
-    const auto heaviest = static_cast<std::size_t>(std::ranges::max_element(mass) - mass.begin());
-    std::size_t donor = 0;
-    for (std::size_t k = 0; k < mass.size(); ++k) {
+    std::iota(entries_.begin(), entries_.end(), std::uint64_t{0});
+    const Index heaviest = std::max_element(mass, mass + size) - mass;
+    Index donor = 0;
+    for (Index k = 0; k < size; ++k) {
       // Filling k may leave its donor short, and a donor already passed must be filled now.
-      for (std::size_t light = k; light <= k && mass[light] < 1;) {
-        while (donor < mass.size() && !(mass[donor] > 1)) {
+      for (Index light = k; light <= k && mass[light] < 1;) {
+        while (donor < size && !(mass[donor] > 1)) {
           ++donor;
         }
-        const std::size_t alias = donor < mass.size() ? donor : heaviest;
-        entries_[light] = (static_cast<std::uint64_t>(mass[light] * 0x1p64) & ~mask_) | alias;
-        mass[alias] = donor < mass.size() ? (mass[alias] - 1) + mass[light] : 1;
+        const Index alias = donor < size ? donor : heaviest;
+        entries_[light] = (static_cast<std::uint64_t>(mass[light] * 0x1p64) & ~mask()) |
+                          static_cast<std::uint64_t>(alias);
+        mass[alias] = donor < size ? (mass[alias] - 1) + mass[light] : 1;
         mass[light] = 1;
         light = alias;
       }
     }
   }
 
-  std::vector<std::uint64_t> entries_;  // the coin's bias above, the other label below
-  std::uint64_t mask_;
+  // The coin's bias above, the other label below.
+  PerCoordinate<std::uint64_t, (D > 0 ? static_cast<int>(slots(D)) : D)> entries_;
 };
 
 }  // namespace conjugacy::detail

@@ -17,6 +17,11 @@ struct Baseline {
   static constexpr int bytes = 16;
   static constexpr int registers = 16;
 
+  template <Number T>
+  CONJUGACY_INLINE static Pack<T, Baseline> broadcast(T x) {
+    return Pack<T, Baseline>(x - typename Pack<T, Baseline>::Native{});
+  }
+
   template <Packed V>
   CONJUGACY_INLINE static Bits<V> less(const V& a, const V& b) {
     return Bits<V>(reinterpret_cast<typename Bits<V>::Native>(a.native < b.native));

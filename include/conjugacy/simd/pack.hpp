@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -52,7 +53,8 @@ struct alignas(Target::bytes) Pack {
   Native native;
 
   Pack() = default;
-  CONJUGACY_INLINE Pack(T x) : native(x - Native{}) {}  // NOLINT(*-explicit-*)
+  // Outside the target's own functions, g++ would fill the lanes one by one.
+  CONJUGACY_INLINE Pack(T x) : Pack(Target::broadcast(x)) {}  // NOLINT(*-explicit-*)
   CONJUGACY_INLINE explicit Pack(const Native& x) : native(x) {}
   // A user-provided copy makes the ABI pass packs in memory, whatever instructions the caller and
   // the callee were compiled for. Inlining removes the cost.
@@ -95,6 +97,26 @@ struct LaneTraits<Pack<T, Target>> {
 template <int First, Packed V, int... I>
 CONJUGACY_INLINE V interleave(const V& a, const V& b, std::integer_sequence<int, I...> /*lanes*/) {
   return V(__builtin_shufflevector(a.native, b.native, (First + I / 2 + I % 2 * width<V>)...));
+}
+
+/// Pack `K` of the transpose of a `Height` by `Width` table that `packs` hold row by row.
+template <int K, int Height, int Width, std::size_t From = 1, Packed V, std::size_t N, int... I>
+CONJUGACY_INLINE V transposed_pack(const std::array<V, N>& packs,
+                                   std::integer_sequence<int, I...> lanes,
+                                   const V* so_far = nullptr) {
+  constexpr auto choose = [](int lane) {
+    const int place = K * width<V> + lane;
+    const int source = place % Height * Width + place / Height;
+    const int pack = source / width<V>;
+    return pack == From ? width<V> + source % width<V> : From == 1 && pack == 0 ? source : lane;
+  };
+  const V merged(__builtin_shufflevector((From == 1 ? packs[0] : *so_far).native,
+                                         packs[From].native, choose(I)...));
+  if constexpr (From + 1 == N) {
+    return merged;
+  } else {
+    return transposed_pack<K, Height, Width, From + 1>(packs, lanes, &merged);
+  }
 }
 
 /// Each lane swapped with the one `Distance` away.
@@ -207,6 +229,10 @@ template <class Mask, Lanes V>
 CONJUGACY_INLINE V select(const Mask& mask, const V& yes, const Same<V>& no) {
   if constexpr (Packed<V>) {
     return V::Instructions::select(mask, yes, no);
+  } else if constexpr (Vectorisable<V>) {  // no branch to mispredict
+    const auto otherwise = std::bit_cast<Word<V>>(no);
+    return std::bit_cast<V>(
+        otherwise ^ ((Word<V>{0} - Word<V>{mask}) & (otherwise ^ std::bit_cast<Word<V>>(yes))));
   } else {
     return mask ? yes : no;
   }

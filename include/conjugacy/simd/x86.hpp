@@ -19,6 +19,11 @@ struct Avx2 {
   using D = Pack<double, Avx2>;
   using F = Pack<float, Avx2>;
 
+  template <Number T>
+  CONJUGACY_AVX2 static Pack<T, Avx2> broadcast(T x) {
+    return Pack<T, Avx2>(x - typename Pack<T, Avx2>::Native{});
+  }
+
   // clang-format off
   CONJUGACY_AVX2 static D less(const D& a, const D& b) { return D(_mm256_cmp_pd(a.native, b.native, _CMP_LT_OQ)); }
   CONJUGACY_AVX2 static F less(const F& a, const F& b) { return F(_mm256_cmp_ps(a.native, b.native, _CMP_LT_OQ)); }
@@ -44,6 +49,11 @@ struct Avx512 {
   static constexpr int registers = 32;
   using D = Pack<double, Avx512>;
   using F = Pack<float, Avx512>;
+
+  template <Number T>
+  CONJUGACY_AVX512 static Pack<T, Avx512> broadcast(T x) {
+    return Pack<T, Avx512>(x - typename Pack<T, Avx512>::Native{});
+  }
 
   // The masked forms with every lane on: g++ 12 warns of an uninitialised value in the plain ones.
   // clang-format off

@@ -23,7 +23,8 @@ class DirichletKernel {
                                   std::max(narrow<T>(a / total), 4 * smallest_normal<T>)};
                 }),
         degree_(narrow<T>(total - static_cast<W>(alpha.size()))),
-        rounding_(4 * static_cast<T>(alpha.size()) * epsilon<Real>),
+        rounding_(4 * static_cast<T>(alpha.size()) *
+                  std::max<T>(epsilon<Real>, static_cast<T>(epsilon<double>))),
         tolerance_(narrow<T>(simplex_tolerance(alpha.size()))) {
     const Index size = alpha.size();
     // The rounded means do not sum to 1 exactly, and a huge total magnifies the difference.

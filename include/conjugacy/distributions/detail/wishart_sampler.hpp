@@ -5,18 +5,52 @@
 
 namespace conjugacy::detail {
 
+/// Calls `finish(i, sum)` for i from `first` to `last`, with the sum of a(i, k) b(k) over k below
+/// `count(i)`, which does not fall as i grows. Four sums run side by side, and share each b(k).
+template <Lanes V, std::invocable<Index> Count, std::invocable<Index, Index> A,
+          std::invocable<Index> B, std::invocable<Index, V> Finish>
+CONJUGACY_INLINE void for_each_dot(Index first, Index last, const Count& count, const A& a,
+                                   const B& b, const Finish& finish) {
+  const auto rest = [&](Index i, Index from, V sum) CONJUGACY_INLINE_LAMBDA {
+    for (Index k = from; k < count(i); ++k) {
+      sum = mul_add(b(k), a(i, k), sum);
+    }
+    finish(i, sum);
+  };
+  Index i = first;
+  for (; (last - i) % 4 != 0; ++i) {
+    rest(i, 0, Lane<V>{0});
+  }
+  for (; i < last; i += 4) {
+    const V zero = Lane<V>{0};
+    std::array sums{zero, zero, zero, zero};
+    const Index shared = count(i);
+    for (Index k = 0; k < shared; ++k) {
+      const V factor = b(k);
+      CONJUGACY_UNROLL
+      for (Index r = 0; r < 4; ++r) {
+        sums.data()[r] = mul_add(factor, a(i + r, k), sums.data()[r]);
+      }
+    }
+    CONJUGACY_UNROLL
+    for (Index r = 0; r < 4; ++r) {
+      rest(i + r, shared, sums.data()[r]);
+    }
+  }
+}
+
 /// Draws X = F F' by Bartlett's decomposition. B is lower triangular, with chi variates on its
 /// diagonal and normal ones below; F is L B for the Wishart, and L B^-1 for its inverse, whose
 /// degrees of freedom run the other way along the diagonal. A row of the result is X, column by
 /// column.
-template <Scalar T, Orientation Way>
+template <Scalar T, Orientation Way, int D>
 struct WishartSampler {
   static constexpr bool inverse = Way == Orientation::inverse;
   T dof;
   AffineMap<T> scale;
 
   // The variates are: the diagonal, two log boosts, B below its diagonal by columns, and F by rows.
-  [[nodiscard]] CONJUGACY_INLINE Index size() const { return scale.size; }
+  [[nodiscard]] CONJUGACY_INLINE Index size() const { return D > 0 ? D : scale.size; }
   [[nodiscard]] CONJUGACY_INLINE Index below(Index i, Index j) const {
     return size() + 2 + j * (2 * size() - j - 1) / 2 + (i - j - 1);
   }
@@ -50,23 +84,23 @@ struct WishartSampler {
     }
     make_factor(in);
     const T nudge = diagonal_nudge<T>(size());
-    for (Index i = 0; i < size(); ++i) {
-      for (Index j = 0; j <= i; ++j) {
-        const V entry = dot(in.from(factor(i, 0)), in.from(factor(j, 0)), j + 1);
-        const V kept = i == j ? inside_positive(entry * nudge) : entry;
-        out.set(i + j * size(), kept);
-        out.set(j + i * size(), kept);
-      }
+    for (Index j = 0; j < size(); ++j) {
+      for_each_dot<V>(
+          j, size(), [j](Index) { return j + 1; }, factor_entries(in, 0),
+          [row = in.from(factor(j, 0))](Index k) CONJUGACY_INLINE_LAMBDA { return row[k]; },
+          [&](Index i, const V& entry) CONJUGACY_INLINE_LAMBDA {
+            const V kept = i == j ? inside_positive(entry * nudge) : entry;
+            out.set(i + j * size(), kept);
+            out.set(j + i * size(), kept);
+          });
     }
   }
 
+  /// Reads F, from a column on.
   template <Lanes V>
-  CONJUGACY_INLINE static V dot(Cells<V> a, Cells<V> b, Index count) {
-    V sum = T{0};
-    for (Index k = 0; k < count; ++k) {
-      sum = mul_add(a[k], b[k], sum);
-    }
-    return sum;
+  [[nodiscard]] CONJUGACY_INLINE auto factor_entries(Cells<V> in, Index column) const {
+    return [=, this](Index i, Index k)
+               CONJUGACY_INLINE_LAMBDA { return in[factor(i, column + k)]; };
   }
 
   template <Lanes V>
@@ -74,17 +108,19 @@ struct WishartSampler {
     // A vague prior's draw may be too large to square. Holding F keeps X finite and definite.
     const T limit = sqrt(largest<T> / static_cast<T>(2 * size()));
     for (Index j = size() - 1; j >= 0; --j) {
-      const Cells<V> normals = in.from(below(j + 1, j));
-      for (Index i = j; i < size(); ++i) {
-        V entry = in[j] * scale(i, j);
-        if constexpr (inverse) {
-          entry = entry - in[j] * dot(in.from(factor(i, j + 1)), normals, i - j);
-        } else {
-          for (Index k = j + 1; k <= i; ++k) {
-            entry = mul_add(normals[k - j - 1], scale(i, k), entry);
-          }
-        }
+      const auto count = [j](Index i) { return i - j; };
+      const auto normals = [column = in.from(below(j + 1, j))](Index k)
+                               CONJUGACY_INLINE_LAMBDA { return column[k]; };
+      const auto finish = [&, pivot = in[j]](Index i, const V& sum) CONJUGACY_INLINE_LAMBDA {
+        const V entry = inverse ? pivot * (scale(i, j) - sum) : mul_add(pivot, scale(i, j), sum);
         in.set(factor(i, j), clamp(entry, -limit, limit));
+      };
+      if constexpr (inverse) {
+        for_each_dot<V>(j, size(), count, factor_entries(in, j + 1), normals, finish);
+      } else {
+        const auto entries = [&](Index i, Index k)
+                                 CONJUGACY_INLINE_LAMBDA { return scale(i, j + 1 + k); };
+        for_each_dot<V>(j, size(), count, entries, normals, finish);
       }
     }
   }
@@ -96,7 +132,7 @@ inline constexpr Index wishart_capacity = D > 0 ? (D + 1) * (D + 1) + 1 : 512;
 
 /// One draw of a matrix.
 template <int D, Scalar T, Orientation Way, Engine G>
-Matrix<T, D> draw_matrix(const WishartSampler<T, Way>& sampler, G& rng) {
+Matrix<T, D> draw_matrix(const WishartSampler<T, Way, D>& sampler, G& rng) {
   Matrix<T, D> x;
   x.resize(sampler.size(), sampler.size());
   draw_one<wishart_capacity<D>>(sampler, rng, x.data());

@@ -103,11 +103,20 @@ class BitCounts : public Accumulator<BitCounts<T, D, S>, T,
       }
       ones[j] = *counted;
     }
-    for (Index j = 0; j < dimension(); ++j) {
-      tallies_[j][0] += static_cast<T>(block.rows - ones[j]);
-      tallies_[j][1] += static_cast<T>(ones[j]);
-    }
+    add_counts(block.rows, ones.data());
     return true;
+  }
+
+  /// Takes the leading rows of a row-major table as they lie, and returns how many.
+  template <std::integral Element>
+  Index add_rows(const Element* bits, Index rows) {
+    Scratch<Index, vector_capacity<D>> ones(dimension());
+    std::fill_n(ones.data(), dimension(), 0);
+    const Index done = count_ones_by_row(bits, rows, dimension(), ones.data());
+    if (done > 0) {
+      add_counts(done, ones.data());
+    }
+    return done;
   }
 
   [[nodiscard]] T magnitude() const { return count(); }
@@ -118,6 +127,13 @@ class BitCounts : public Accumulator<BitCounts<T, D, S>, T,
   }
 
  private:
+  void add_counts(Index rows, const Index* ones) {
+    for (Index j = 0; j < dimension(); ++j) {
+      tallies_[j][0] += static_cast<T>(rows - ones[j]);
+      tallies_[j][1] += static_cast<T>(ones[j]);
+    }
+  }
+
   static BitCounts from_vectors(const Vector<T, D>& ones, const Vector<T, D>& zeros) {
     require_size({owner, "failures"}, zeros.size(), ones.size());
     BitCounts counts(ones.size());

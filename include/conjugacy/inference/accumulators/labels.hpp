@@ -1,9 +1,45 @@
 #pragma once
 
+#include <numeric>
+
 #include "conjugacy/core/one_hot.hpp"
 #include "conjugacy/inference/accumulators/accumulator.hpp"
 
 namespace conjugacy::detail {
+
+/// Calls `add(label, times)` for the labels of a column. False, with no call, if one is not a
+/// label.
+template <Number Element, std::invocable<Index, std::uint32_t> Add>
+bool count_labels(const Element* labels, Index rows, Index size, const Add& add) {
+  // A few labels are counted in several tables in turn, so that no count waits for the one before.
+  constexpr Index tables = 4;
+  constexpr Index most = 512;
+  if (size > most || rows < 4 * size) {
+    const bool valid =
+        std::all_of(labels, labels + rows, [&](Element k) { return is_label(k, size); });
+    std::for_each_n(labels, valid ? rows : 0, [&](Element k) { add(static_cast<Index>(k), 1U); });
+    return valid;
+  }
+  Scratch<std::uint32_t, tables * most> counts(tables * size);
+  std::fill_n(counts.data(), tables * size, 0U);
+  const auto take = [&, table = counts.data()](Element k, Index t) CONJUGACY_INLINE_LAMBDA {
+    return is_label(k, size) && (++table[static_cast<Index>(k) * tables + t], true);
+  };
+  Index i = 0;
+  for (; i + tables <= rows; i += tables) {
+    if (!(take(labels[i], 0) && take(labels[i + 1], 1) && take(labels[i + 2], 2) &&
+          take(labels[i + 3], 3))) [[unlikely]] {
+      return false;
+    }
+  }
+  if (!std::all_of(labels + i, labels + rows, [&](Element k) { return take(k, 0); })) {
+    return false;
+  }
+  for (Index k = 0; k < size; ++k) {
+    add(k, std::reduce(&counts[k * tables], &counts[k * tables] + tables));
+  }
+  return true;
+}
 
 /// The weight of each label, and their total. One observation costs O(1).
 template <Scalar T, int D>
@@ -107,26 +143,21 @@ class LabelCounts : public Accumulator<LabelCounts<T, D>, T, AnyLabel> {
     return refusal;
   }
 
-  [[nodiscard]] static BlockRows block_sizes() { return {block_capacity}; }
+  [[nodiscard]] static BlockRows block_sizes() { return {block_capacity, 1 << 16}; }
 
   /// For statistics that hold only whole counts, which plain sums keep exact. False, with nothing
   /// changed, if a row is not a label.
   template <Number Element>
   bool try_add_block(const Block<const Element>& block, bool /*removable*/) {
     const Index size = dimension();
-    Compensated<T>* const tallies = &tallies_[0];
-    Index occupied = 0;
-    for (Index i = 0; i < block.rows; ++i) {
-      if (!is_label(block.data[i], size)) [[unlikely]] {
-        std::for_each_n(block.data, i,
-                        [&](Element k) { tallies[static_cast<Index>(k)].high -= 1; });
-        return false;
-      }
-      T& tally = tallies[static_cast<Index>(block.data[i])].high;
-      occupied += tally == 0 ? 1 : 0;
-      tally += 1;
+
+    const auto add = [&](Index k, std::uint32_t times) {
+      occupied_ += tallies_[k].high == 0 && times > 0 ? 1 : 0;
+      tallies_[k].high += static_cast<T>(times);
+    };
+    if (!count_labels(block.data, block.rows, size, add)) {
+      return false;
     }
-    occupied_ += occupied;
     total_ += static_cast<T>(block.rows);
     return true;
   }
