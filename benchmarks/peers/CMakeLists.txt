@@ -23,6 +23,7 @@ add_peer(eigen_beliefs Eigen3::Eigen)
 add_peer(gsl compound_draws GSL::gsl)
 add_peer(one_thread Eigen3::Eigen Boost::headers)
 target_include_directories(one_thread PRIVATE ${library_include})
+target_compile_options(one_thread PRIVATE -O2)
 add_peer(libstdcxx compound_draws)
 
 if(EXISTS ${BENCH_PEERS_PREFIX}/include/mkl.h)

@@ -98,7 +98,7 @@ std::vector<Workload> workloads() {
   const Form ten_labels{.element = Element::int32, .dimension = 10};
 
   const Form cluster{.count = 256, .dimension = 3, .fixed = true};
-  const Form wide_rows{.count = 65536, .dimension = 64};
+  const Form wide_rows{.count = 20'000, .dimension = 64};
 
   const Axis online = dimensions(false, {3, 16, 64});
   const Axis floats = axis(&Form::element, {Element::float32});

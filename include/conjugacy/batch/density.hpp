@@ -68,7 +68,7 @@ CONJUGACY_INLINE void make_densities(const D& d, Data& xs, const Put& put) {
   const Expected expected = expected_by(d);
   if constexpr (HasKernel<D>) {
     const auto kernel = d.kernel();
-    const BlockRows rows{block_rows(expected.size, 4 * granule)};
+    const BlockRows rows = density_rows<decltype(d.kernel())>(expected.size, 4 * granule);
     for_each_block<T, shape_of<D>>(expected, xs, rows, [&](const Block<const T>& block, Index) {
       put(block.rows, [&](const Block<T>& out) { densities_of_block(d, kernel, block, out.data); });
     });
@@ -148,9 +148,9 @@ template <Distribution D, class Data = detail::BracedValues<D>>
         std::for_each_n(each.data(), block.rows, [&](T density) { total.add(density); });
       }
     };
-    constexpr Index group = 8 * detail::granule;
-    const Index rows = detail::block_rows(expected.size, group) / group * group;
-    detail::for_each_block<T, detail::shape_of<D>>(expected, xs, {rows}, add_block);
+    const auto rows =
+        detail::density_rows<decltype(d.kernel())>(expected.size, 8 * detail::granule);
+    detail::for_each_block<T, detail::shape_of<D>>(expected, xs, rows, add_block);
   } else {
     detail::for_each_value<detail::shape_of<D>>(expected, xs, [&](const auto& x, Index i) {
       total.add(detail::log_pdf_of(d, expected, x, i));

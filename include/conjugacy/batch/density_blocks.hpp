@@ -1,5 +1,6 @@
 #pragma once
 
+#include "conjugacy/batch/input.hpp"
 #include "conjugacy/math/compensated.hpp"
 #include "conjugacy/simd/rows.hpp"
 #include "conjugacy/simd/triangular.hpp"
@@ -12,7 +13,17 @@ namespace conjugacy::detail {
 /// A copy of a small kernel, which the compiler can keep in registers; a reference to a large one.
 template <DensityKernel K>
 using LocalKernel =
-    std::conditional_t<std::is_trivially_copyable_v<K> && sizeof(K) <= 128, const K, const K&>;
+    std::conditional_t<std::is_trivially_copyable_v<K> && sizeof(K) <= 256, const K, const K&>;
+
+template <class K>
+concept Mapped = requires(K kernel) { kernel.map; };
+
+/// Rows for each block of a kernel. Squared distances must stay in the first cache between passes.
+template <DensityKernel K>
+BlockRows density_rows(Index columns, Index group) {
+  const Index most = Mapped<K> ? block_capacity / 2 : 2 * block_capacity;
+  return {std::min(block_rows(columns, group) / group * group, most), most};
+}
 
 /// The columns that a kernel reads: the block's own, or its squared distances under the kernel's
 /// map.
@@ -29,8 +40,8 @@ class KernelColumns {
   Block<const T> block;
 
  private:
-  static constexpr bool mapped = requires(K k) { k.map; };
-  Scratch<T, mapped ? 2 * block_capacity : 1> distances_{mapped ? round_up(block.rows) : 0};
+  static constexpr bool mapped = Mapped<K>;
+  Scratch<T, mapped ? block_capacity / 2 : 1> distances_{mapped ? round_up(block.rows) : 0};
 };
 
 /// Where a run over a block stopped: at the end, or at a pack with lanes to redo.

@@ -141,8 +141,9 @@ class MultivariateNormal {
   }
 
   /// What the batch densities run.
-  [[nodiscard]] detail::MultivariateNormalKernel<Real> kernel() const {
-    return {detail::narrow<Real>(log_peak()), covariance_.about(mean_)};
+  [[nodiscard]] auto kernel() const {
+    return detail::sized_kernel<D>(detail::MultivariateNormalKernel<Real>{
+        detail::narrow<Real>(log_peak()), covariance_.about(mean_)});
   }
   /// What the batch draws run.
   [[nodiscard]] detail::MultivariateNormalSampler<Real> sampler() const {

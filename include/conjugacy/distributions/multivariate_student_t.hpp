@@ -134,11 +134,12 @@ class MultivariateStudentT {
   }
 
   /// What the batch densities run.
-  [[nodiscard]] detail::MultivariateStudentKernel<Real> kernel() const {
-    return {detail::narrow<Real>(log_peak()),
-            detail::narrow<Real>(exponent()),
-            {dof_},
-            shape_.about(location_)};
+  [[nodiscard]] auto kernel() const {
+    return detail::sized_kernel<D>(
+        detail::MultivariateStudentKernel<Real>{detail::narrow<Real>(log_peak()),
+                                                detail::narrow<Real>(exponent()),
+                                                {dof_},
+                                                shape_.about(location_)});
   }
   /// What the batch draws run.
   [[nodiscard]] detail::MultivariateStudentSampler<Real> sampler() const {

@@ -32,9 +32,9 @@ T bernoulli_series(T x, const F& weight) {
 }
 
 /// log Gamma(x) - ((x - 1/2) log x - x + log(2 pi) / 2), for x >= 1, to an absolute epsilon.
-template <Scalar T>
+template <Lanes T>
 CONJUGACY_INLINE T stirling_remainder(T x) {
-  if constexpr (std::same_as<T, double>) {
+  if constexpr (std::same_as<Lane<T>, double>) {
     // From scripts/fit_coefficients.py, reversed to be polynomials in x. No branch to mispredict.
     constexpr std::array top{-0.004151871191722398, -0.03438668768636572, 0.22814216488545816,
                              1.1766139217389513,    2.243051936798061,    2.2658742987983795,
@@ -52,6 +52,19 @@ CONJUGACY_INLINE T stirling_remainder(T x) {
       sum += atanh_excess(1 / (2 * x + 1));
     }
     return sum + x * bernoulli_series(x, [](T n) { return 1 / (n * (n - 1)); });
+  }
+}
+
+/// The remainder at a + b less those at a and b, all in one pack if V has room.
+template <Lanes V, Scalar T>
+CONJUGACY_INLINE T stirling_balance(T a, T b) {
+  if constexpr (width<V> >= 3) {
+    const V lane = lane_numbers<V>();
+    const V each =
+        stirling_remainder(select(lane == T{0}, V(a + b), select(lane == T{1}, V(a), b)));
+    return each.native[0] - each.native[1] - each.native[2];
+  } else {
+    return stirling_remainder(a + b) - stirling_remainder(a) - stirling_remainder(b);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "conjugacy/core/arguments.hpp"
 #include "conjugacy/core/fields.hpp"
+#include "conjugacy/core/per_coordinate.hpp"
 #include "conjugacy/math/compensated_arrays.hpp"
 #include "conjugacy/math/logarithms.hpp"
 #include "conjugacy/simd/elementary.hpp"
@@ -15,9 +16,6 @@ namespace conjugacy::detail {
 template <Scalar T, int D>
 class InverseFactor {
  public:
-  /// Working memory for a vector.
-  using Numbers = Scratch<T, padded_size(vector_capacity<D>)>;
-
   /// Everything that the factor holds.
   struct Saved {
     Matrix<T, D> rows;
@@ -35,7 +33,7 @@ class InverseFactor {
   /// The roundings that may build up, in units of the matrix, before it has to be factorised anew.
   static constexpr T most_wear = 4096;
 
-  explicit InverseFactor(Index size) : pivots_(size), rows_(size * padded_size(size)) {}
+  explicit InverseFactor(Index size) : pivots_(size), rows_(size, size) {}
 
   [[nodiscard]] CONJUGACY_INLINE Index size() const { return pivots_.size(); }
   [[nodiscard]] CONJUGACY_INLINE Index stride() const { return padded_size(size()); }
@@ -44,7 +42,7 @@ class InverseFactor {
   /// Starts again from the lower Cholesky factor of A.
   template <EigenDense M>
   void assign(const M& lower) {
-    std::fill(rows_.begin(), rows_.end(), T{0});
+    rows_.clear();
     for (Index i = 0; i < size(); ++i) {
       row(i)[i] = 1;
       for (Index k = 0; k < i; ++k) {
@@ -56,30 +54,35 @@ class InverseFactor {
     growth_ = 0;
   }
 
-  /// Writes p = W v, and returns v' A^-1 v. v is 0 up to the end of its stride.
+  /// Writes p = W v, and returns v' A^-1 v, for a padded vector v.
+  template <Lanes V>
   CONJUGACY_INLINE T whiten(const T* v, T* p) const {
-    return run([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
-      T distance = 0;
-      for (Index i = 0, count = size(); i < count; ++i) {
-        V sum = load<V>(row(i)) * load<V>(v);
-        for (Index j = width<V>; j <= i; j += width<V>) {
-          sum = mul_add(load<V>(row(i) + j), load<V>(v + j), sum);
-        }
-        const T entry = p[i] = lane_sum(sum);
-        distance += entry * pivots_[i].precision * entry;
+    const Index step = stride();
+    const T* w = row(0);
+    T distance = 0;
+    for (Index i = 0, count = size(); i < count; ++i, w += step) {
+      V sum = load<V>(w) * load<V>(v);
+      for (Index j = width<V>; j <= i; j += width<V>) {
+        sum = mul_add(load<V>(w + j), load<V>(v + j), sum);
       }
-      return distance;
-    });
+      const T entry = p[i] = lane_sum(sum);
+      distance += entry * pivots_[i].precision * entry;
+    }
+    return distance;
   }
 
   /// Adds c v v' to A, given p = W v, which it overwrites. False if the result has lost too many
   /// digits, and must be assigned anew.
+  template <Lanes V>
   CONJUGACY_INLINE bool add_outer(T c, T* p) {
-    Numbers gains(stride());
+    const Index count = size();
+    const Index step = stride();
+    PaddedScratch<T, D> memory(count);
+    T* const gains = memory.data();
     T ratio = 1;  // of the determinants of the leading rows, after and before
     T inverse = 1;
     bool sound = true;
-    for (Index i = 0; i < size(); ++i) {
+    for (Index i = 0; i < count; ++i) {
       Pivot& pivot = pivots_[i];
       gains[i] = c * pivot.precision * p[i];
       const T before = std::exchange(ratio, ratio + gains[i] * p[i]);
@@ -88,16 +91,15 @@ class InverseFactor {
       sound = sound && pivot.wear < most_wear && pivot.precision >= smallest_normal<T>;
     }
     growth_ += log_ratio(ratio, T{1});
-    run([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
-      for (Index j = 0, count = size(); j < count; j += width<V>) {
-        V sum = T{0};
-        for (Index i = j; i < count; ++i) {
-          const V old = load<V>(row(i) + j);
-          store(row(i) + j, mul_add(sum, p[i], old));
-          sum = mul_add(old, gains[i], sum);
-        }
+    for (Index j = 0; j < count; j += width<V>) {
+      V sum = T{0};
+      T* w = row(j) + j;
+      for (Index i = j; i < count; ++i, w += step) {
+        const V old = load<V>(w);
+        store(w, mul_add(sum, p[i], old));
+        sum = mul_add(old, gains[i], sum);
       }
-    });
+    }
     return sound;
   }
 
@@ -142,23 +144,11 @@ class InverseFactor {
     T wear;  // each rounding stays as large as it was, while the pivot may shrink
   };
 
-  /// Up to this size, lanes cost more than they save.
-  static constexpr Index few = 4;
-
-  template <Kernel K>
-  CONJUGACY_INLINE auto run(const K& kernel) const {
-    if constexpr (D > 0 && D <= few) {
-      return kernel.template operator()<T>();
-    } else {
-      return size() <= few ? kernel.template operator()<T>() : dispatch<T>(kernel);
-    }
-  }
-
-  [[nodiscard]] CONJUGACY_INLINE const T* row(Index i) const { return &rows_[i * stride()]; }
-  [[nodiscard]] CONJUGACY_INLINE T* row(Index i) { return &rows_[i * stride()]; }
+  [[nodiscard]] CONJUGACY_INLINE const T* row(Index i) const { return rows_[i]; }
+  [[nodiscard]] CONJUGACY_INLINE T* row(Index i) { return rows_[i]; }
 
   PerCoordinate<Pivot, D> pivots_;
-  PerCoordinate<T, (D > 0 ? D * static_cast<int>(padded_size(D)) : D)> rows_;
+  PaddedVectors<T, D, D> rows_;
   T log_determinant_ = 0;
   T growth_ = 0;  // in the log determinant since `assign`, kept apart to keep its digits
 };

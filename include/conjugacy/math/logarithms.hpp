@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "conjugacy/core/scalar.hpp"
+#include "conjugacy/simd/elementary.hpp"
 
 // Logarithms of expressions that would cancel, overflow or underflow if formed first.
 
@@ -64,7 +65,7 @@ T log1p_exp(T t) {
 /// log(part / (part + rest)).
 template <Scalar T>
 T log_share(T part, T rest) {
-  return -log1p_quotient(rest, part);
+  return is_finite(rest / part) ? -log_one_plus(rest / part) : log(part) - log(rest);
 }
 
 /// -p log p, which is 0 at p = 0.

@@ -27,7 +27,8 @@ struct conjugate_traits<Categorical<Real, D>> {
 
   template <int Size>
   static prior_type posterior(const prior_type& prior, const Counts<Size>& data) {
-    return prior_type(prior.alpha().template cast<Work>() + data.counts());
+    const auto shape = [&](Index k) { return prior.alpha()[k] + data.weight_of(k); };
+    return prior_type(Vector<Work, D>::NullaryExpr(prior.dimension(), shape));
   }
 
   static Categorical<Real, D> predictive(const prior_type& prior) {

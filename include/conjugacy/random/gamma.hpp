@@ -34,7 +34,7 @@ struct GammaProposal {
   template <Lanes V>
   [[nodiscard]] CONJUGACY_INLINE auto is_plainly_accepted(const V& z, const V& u) const {
     const V square = z * z;
-    return square * square * (c * c * (T{1} / 12)) < u * detail::min(mul_add(z, c, T{1}), T{1});
+    return square * square * (c * c * (T{1} / 12)) < detail::min(mul_add(z * c, u, u), u);
   }
 
   [[nodiscard]] bool is_accepted(double z, double u) const {

@@ -8,11 +8,11 @@
 
 namespace conjugacy::detail {
 
-/// 256 layers of equal area under exp(-x^2 / 2) (Marsaglia and Tsang, "The ziggurat method for
+/// 1024 layers of equal area under exp(-x^2 / 2) (Marsaglia and Tsang, "The ziggurat method for
 /// generating random variables", 2000).
 struct Ziggurat {
-  static constexpr std::size_t layers = 256;
-  static constexpr double tail_start = 3.6541528853610088;
+  static constexpr std::size_t layers = 1024;
+  static constexpr double tail_start = 4.0388498461095045;
   std::array<double, layers + 1> edge{};
   std::array<double, layers + 1> height{};
 

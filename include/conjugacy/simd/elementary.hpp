@@ -114,6 +114,14 @@ CONJUGACY_INLINE V log(const V& x) {
   return log_of_reduced(reduced, Lane<V>{1}, reduced.near - Lane<V>{1});
 }
 
+template <Scalar T>
+CONJUGACY_NOINLINE T log_ratio_of_any(T x, T anchor, T gap) {
+  if (2 * abs(gap) < anchor) {
+    return log1p(gap / anchor);
+  }
+  return is_positive_normal(x / anchor) ? log(x / anchor) : log(x) - log(anchor);
+}
+
 /// log(x / anchor), to full relative accuracy however close the two are. If x is itself a rounded
 /// result, pass `excess` = x - anchor as known before rounding. A pack has NaN in the lanes where x
 /// is not a positive normal number, for the caller to redo one at a time.
@@ -125,11 +133,7 @@ CONJUGACY_INLINE V log_ratio(const V& x, Lane<V> anchor, const Excess&... excess
   };
   if constexpr (!Packed<V>) {
     if (!Vectorisable<T> || !is_positive_normal(x) || !is_usable_anchor(anchor)) [[unlikely]] {
-      const T gap = known_or(x - anchor);
-      if (2 * abs(gap) < anchor) {
-        return log1p(gap / anchor);
-      }
-      return is_positive_normal(x / anchor) ? log(x / anchor) : log(x) - log(anchor);
+      return log_ratio_of_any(x, anchor, known_or(x - anchor));
     }
   }
   if constexpr (Vectorisable<T>) {
@@ -147,6 +151,12 @@ CONJUGACY_INLINE V log_ratio(const V& x, Lane<V> anchor, const Excess&... excess
   } else {
     return not_a_number<T>;  // not reached
   }
+}
+
+/// log(1 + u), for u above -1.
+template <Lanes V>
+CONJUGACY_INLINE V log_one_plus(const V& u) {
+  return log_ratio(u + Lane<V>{1}, Lane<V>{1}, u);
 }
 
 /// e^x, held within the normal range (Cody and Waite's reduction).

@@ -160,6 +160,8 @@ template <Lanes V, Number From>
 CONJUGACY_INLINE V load_converted(const From* source) {
   if constexpr (!Packed<V>) {
     return static_cast<V>(*source);
+  } else if constexpr (requires { V{V::Instructions::load_widened(source)}; }) {
+    return V::Instructions::load_widened(source);
   } else if constexpr (sizeof(From) < 4) {
     // No target converts narrow integers directly, and compilers then go lane by lane.
     using Small = std::conditional_t<std::same_as<From, bool>, std::uint8_t, From>;
@@ -299,13 +301,18 @@ CONJUGACY_INLINE Lane<V> lane_sum(const V& x) {
   }
 }
 
+/// 0, 1, 2, ...
+template <Lanes V>
+CONJUGACY_INLINE V lane_numbers() {
+  // NOLINTNEXTLINE(*-avoid-c-arrays)
+  static const Lane<V> numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return load<V>(numbers);
+}
+
 /// x in the first `count` lanes, and 0 in the rest.
 template <Lanes V>
 CONJUGACY_INLINE V first_lanes(const V& x, Index count) {
-  using T = Lane<V>;
-  // NOLINTNEXTLINE(*-avoid-c-arrays)
-  static constexpr T positions[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  return select(load<V>(positions) < V(static_cast<T>(count)), x, T{0});
+  return select(lane_numbers<V>() < V(static_cast<Lane<V>>(count)), x, Lane<V>{0});
 }
 
 }  // namespace conjugacy::detail

@@ -57,6 +57,10 @@ class Rows {
 
   CONJUGACY_INLINE Rows(const T* data, Index stride) : data_(data), stride_(stride) {}
 
+  [[nodiscard]] CONJUGACY_INLINE Row<V> row(std::size_t i) const {
+    return {data_ + i * width<V>, stride_};
+  }
+
   /// The sum of `term(row)`.
   template <std::invocable<Row<V>> F>
   [[nodiscard]] CONJUGACY_INLINE V sum(const F& term) const {
@@ -89,16 +93,11 @@ class Rows {
   /// The sum of log(1 + term(row)), for terms that are never negative.
   template <std::invocable<Row<V>> F>
   [[nodiscard]] CONJUGACY_INLINE V sum_log1p(const F& term) const {
-    const V excess = product_less_one(term);
-    return log_ratio(excess + T{1}, T{1}, excess);
+    return log_one_plus(product_less_one(term));
   }
 
  private:
   static constexpr std::size_t chains = Count > 1 ? 2 : 1;
-
-  [[nodiscard]] CONJUGACY_INLINE Row<V> row(std::size_t i) const {
-    return {data_ + i * width<V>, stride_};
-  }
 
   /// The product of 1 + term(row), less 1, without ever rounding a term against that 1.
   template <std::invocable<Row<V>> F>

@@ -70,24 +70,32 @@ CONJUGACY_INLINE void sweep(const AffineMap<Lane<V>>& map, const Lane<V>* z, Ind
   }
 }
 
-/// Writes |L^-1 (x - location)|^2 for one tile of rows. `z` is working memory for that tile.
-template <Lanes V, std::size_t Packs, Scalar T = Lane<V>>
+/// Writes |L^-1 (x - location)|^2 for one tile of rows. `z` is working memory for that tile,
+/// which a `Size` known at compile time does without.
+template <Lanes V, std::size_t Packs, std::size_t Size = 0, Scalar T = Lane<V>>
 CONJUGACY_INLINE void squared_distances(const AffineMap<T>& map, const T* inverse_diagonal,
-                                        const T* x, Index stride, T* z, T* out) {
+                                        const T* x, Index stride, Same<T>* z, T* out) {
   constexpr Index tile = Packs * width<V>;
   std::array<V, Packs> squares;
   CONJUGACY_UNROLL
   for (std::size_t p = 0; p < Packs; ++p) {
     squares[p] = T{0};
   }
-  sweep<V, Packs>(map, z, tile, [&](Index i, Index p, const V& sum) CONJUGACY_INLINE_LAMBDA {
+  const auto finish = [&](Index i, Index p, const V& sum) CONJUGACY_INLINE_LAMBDA {
     const V centred = load<V>(x + i * stride + p * width<V>) - map.location[i];
     const V z_i = (centred - sum) * inverse_diagonal[i];
-    store(z + i * tile + p * width<V>, z_i);
+    if constexpr (Size == 0) {
+      store(z + i * tile + p * width<V>, z_i);
+    }
     V& square = squares[static_cast<std::size_t>(p)];
     square = mul_add(z_i, z_i, square);
     return z_i;
-  });
+  };
+  if constexpr (Size == 0) {
+    sweep<V, Packs>(map, z, tile, finish);
+  } else {
+    sweep_rows<V, Packs, Size>(map, 0, x, stride, finish);
+  }
   CONJUGACY_UNROLL
   for (std::size_t p = 0; p < Packs; ++p) {
     store(out + p * width<V>, squares[p]);

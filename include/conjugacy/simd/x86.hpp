@@ -38,6 +38,7 @@ struct Avx2 {
   CONJUGACY_AVX2 static D max(const D& a, const D& b) { return D(_mm256_max_pd(a.native, b.native)); }
   CONJUGACY_AVX2 static F max(const F& a, const F& b) { return F(_mm256_max_ps(a.native, b.native)); }
   CONJUGACY_AVX2 static D fused(const D& a, const D& b, const D& c) { return D(_mm256_fmadd_pd(a.native, b.native, c.native)); }
+  CONJUGACY_AVX2 static D load_widened(const float* x) { return D(_mm256_cvtps_pd(_mm_loadu_ps(x))); }
   CONJUGACY_AVX2 static D sqrt(const D& x) { return D(_mm256_sqrt_pd(x.native)); }
   CONJUGACY_AVX2 static F sqrt(const F& x) { return F(_mm256_sqrt_ps(x.native)); }
   // clang-format on
@@ -69,6 +70,7 @@ struct Avx512 {
   CONJUGACY_AVX512 static D max(const D& a, const D& b) { return D(_mm512_maskz_max_pd(0xFF, a.native, b.native)); }
   CONJUGACY_AVX512 static F max(const F& a, const F& b) { return F(_mm512_maskz_max_ps(0xFFFF, a.native, b.native)); }
   CONJUGACY_AVX512 static D fused(const D& a, const D& b, const D& c) { return D(_mm512_fmadd_pd(a.native, b.native, c.native)); }
+  CONJUGACY_AVX512 static D load_widened(const float* x) { return D(_mm512_maskz_cvtps_pd(0xFF, _mm256_loadu_ps(x))); }
   CONJUGACY_AVX512 static D sqrt(const D& x) { return D(_mm512_maskz_sqrt_pd(0xFF, x.native)); }
   CONJUGACY_AVX512 static F sqrt(const F& x) { return F(_mm512_maskz_sqrt_ps(0xFFFF, x.native)); }
   // clang-format on

@@ -2,6 +2,7 @@
 
 #include "conjugacy/math/gamma.hpp"
 #include "conjugacy/random/sampler.hpp"
+#include "conjugacy/simd/dispatch.hpp"
 
 // The beta density and sampler, shared by Beta and IndependentBeta.
 
@@ -19,7 +20,8 @@ struct BetaKernel {
 
   BetaKernel() = default;
 
-  CONJUGACY_INLINE BetaKernel(Wide<T> alpha, Wide<T> beta) {
+  template <Lanes V = Wide<T>>
+  CONJUGACY_INLINE BetaKernel(Wide<T> alpha, Wide<T> beta, std::type_identity<V> /*lanes*/ = {}) {
     using W = Wide<T>;
     // A shape below 1 is raised by 1, with B(a, b) = B(a + 1, b) (a + b) / a.
     const W a = alpha < 1 ? alpha + 1 : alpha;
@@ -32,8 +34,7 @@ struct BetaKernel {
       height *= alpha < 1 ? alpha / ((alpha + beta) * m) : 1;
       height *= beta < 1 ? beta / ((a + beta) * rest) : 1;
     }
-    constant = narrow<T>(log(height) +
-                         (stirling_remainder(n) - stirling_remainder(a) - stirling_remainder(b)));
+    constant = narrow<T>(log_ratio(height, W{1}) + stirling_balance<V>(a, b));
     successes = {narrow<T>(alpha - 1), narrow<T>(m)};
     failures = {narrow<T>(beta - 1), narrow<T>(rest)};
     centre = narrow<T>(m);
@@ -64,7 +65,9 @@ struct BetaKernel {
 template <Scalar T>
 CONJUGACY_INLINE T beta_log_density(T alpha, T beta, T x) {
   if (x > 0 && x < 1) [[likely]] {
-    return evaluate(BetaKernel<T>(alpha, beta), &x);
+    return dispatch<T>([=]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+      return evaluate(BetaKernel<T>(alpha, beta, std::type_identity<V>{}), &x);
+    });
   }
   if (x != 0 && x != 1) {
     return outside_support(x);

@@ -1,12 +1,60 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+
 #include "conjugacy/distributions/detail/vector_point.hpp"
 #include "conjugacy/math/positive_definite.hpp"
+#include "conjugacy/simd/rows.hpp"
 
 // Distances shared by the densities that depend on x only through (x - location)' S^-1 (x -
 // location).
 
 namespace conjugacy::detail {
+
+/// A kernel of the squared distance, with a map so small that it stays in registers.
+template <DensityKernel K, std::size_t Size>
+class NarrowKernel {
+  using T = decltype(K::constant);
+
+ public:
+  T constant;
+
+  explicit NarrowKernel(const K& radial) : constant(radial.constant), radial_(radial) {
+    std::copy_n(radial.map.location, Size, location_.begin());
+    std::copy_n(radial.map.factor, Size * Size, factor_.begin());
+    for (std::size_t i = 0; i < Size; ++i) {
+      inverse_[i] = 1 / factor_[i * (Size + 1)];
+    }
+  }
+
+  template <Lanes V, int N>
+  CONJUGACY_INLINE V operator()(const Rows<V, N>& rows) const {
+    const AffineMap<T> map{location_.data(), factor_.data(), Size};
+    std::array<T, std::size_t{N} * width<V>> distances;
+    for (std::size_t i = 0; i < N; ++i) {
+      const Row<V> x = rows.row(i);
+      squared_distances<V, 1, Size>(map, inverse_.data(), x.data, x.stride, nullptr,
+                                    &distances[i * width<V>]);
+    }
+    return radial_(Rows<V, N>(distances.data(), 0));
+  }
+
+ private:
+  K radial_;
+  std::array<T, Size> location_;
+  std::array<T, Size> inverse_;
+  std::array<T, Size * Size> factor_;
+};
+
+template <int D, DensityKernel K>
+auto sized_kernel(const K& radial) {
+  if constexpr (D > 0 && D <= 4) {
+    return NarrowKernel<K, D>(radial);
+  } else {
+    return radial;
+  }
+}
 
 /// That squared distance for one point. It is infinite if it overflows, and NaN only if x has one.
 template <int D, Scalar T>

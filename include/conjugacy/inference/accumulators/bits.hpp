@@ -1,5 +1,6 @@
 #pragma once
 
+#include "conjugacy/core/per_coordinate.hpp"
 #include "conjugacy/inference/accumulators/accumulator.hpp"
 #include "conjugacy/inference/accumulators/count_ones.hpp"
 

@@ -19,8 +19,8 @@ struct MomentTargets {
 };
 
 /// Both results for N columns, in one pass. With `Keep`, also writes the centred column to `kept`.
-template <Lanes V, std::size_t N, bool Keep = false, Scalar T = Lane<V>>
-CONJUGACY_INLINE void centred_moments(const Block<const T> block, const T* centre,
+template <Lanes V, std::size_t N, bool Keep = false, Scalar Element, Scalar T>
+CONJUGACY_INLINE void centred_moments(const Block<const Element> block, const T* centre,
                                       const MomentTargets<T> out, T* kept = nullptr) {
   constexpr std::size_t chains = N < 3 ? 4 / N : 1;  // enough sums in flight to hide their latency
   constexpr std::size_t terms = N + N * (N + 1) / 2;
@@ -35,7 +35,7 @@ CONJUGACY_INLINE void centred_moments(const Block<const T> block, const T* centr
     std::array<V, N> x;
     CONJUGACY_UNROLL
     for (std::size_t j = 0; j < N; ++j) {
-      x[j] = load<V>(&block(i, static_cast<Index>(j))) - origin[j];
+      x[j] = load_converted<V>(&block(i, static_cast<Index>(j))) - origin[j];
       x[j] = masked ? first_lanes(x[j], block.rows - i) : x[j];
       total[j] = total[j] + x[j];
       CONJUGACY_UNROLL
@@ -101,8 +101,9 @@ CONJUGACY_INLINE void product_tile(const Block<const T> x, Index i, Index j,
 
 /// Any number of columns: centres them into working memory, then multiplies tile by tile.
 /// `out.products` has room for their number rounded up to 4, each way.
-template <Scalar T>
-void wide_block_moments(const Block<const T>& block, const T* centre, const MomentTargets<T>& out) {
+template <Scalar Element, Scalar T>
+void wide_block_moments(const Block<const Element>& block, const T* centre,
+                        const MomentTargets<T>& out) {
   const Index columns = round_up(block.columns, 4);
   const Index stride =
       round_up(block.rows) + granule / 2;  // no power of two, which would crowd the cache
@@ -110,8 +111,9 @@ void wide_block_moments(const Block<const T>& block, const T* centre, const Mome
   std::fill(memory.data() + stride * block.columns, memory.data() + stride * columns, T{0});
   dispatch<T>([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
     for (Index j = 0; j < block.columns; ++j) {
-      centred_moments<V, 1, true>({block.column(j), 0, block.rows, 1}, centre + j,
-                                  {out.sums + j, out.products, 0}, memory.data() + j * stride);
+      centred_moments<V, 1, true>(Block<const Element>{block.column(j), 0, block.rows, 1},
+                                  centre + j, {out.sums + j, out.products, 0},
+                                  memory.data() + j * stride);
     }
     const Block<const T> centred{memory.data(), stride, block.rows, columns};
     for (Index i = 0; i < columns; i += 4) {
@@ -129,8 +131,9 @@ void wide_block_moments(const Block<const T>& block, const T* centre, const Mome
 /// Up to this many columns, every sum fits in a register.
 inline constexpr int narrow_columns = 4;
 
-template <int D, Scalar T, int N = 1>
-void block_moments(const Block<const T>& block, const T* centre, const MomentTargets<T>& out) {
+template <int D, int N = 1, Scalar Element, Scalar T>
+void block_moments(const Block<const Element>& block, const T* centre,
+                   const MomentTargets<T>& out) {
   if constexpr (D > narrow_columns || N > narrow_columns) {
     wide_block_moments(block, centre, out);
   } else if constexpr (D > 0) {
@@ -139,23 +142,43 @@ void block_moments(const Block<const T>& block, const T* centre, const MomentTar
   } else if (block.columns == N) {
     block_moments<N>(block, centre, out);
   } else {
-    block_moments<D, T, N + 1>(block, centre, out);
+    block_moments<D, N + 1>(block, centre, out);
   }
 }
 
 /// Whether a column's mean square is far above the usual squared gap between neighbours. Plain sums
 /// would then round away the other rows, which matters if the outlier is removed later.
-template <Scalar T>
-bool has_outlier(const T* column, Index rows, T sum_of_squares) {
+template <Scalar Element, Scalar T>
+bool has_outlier(const Element* column, Index rows, T sum_of_squares) {
   const T threshold = sum_of_squares / static_cast<T>(1024 * rows);
   int wide_gaps = 0;
   int gaps = 0;
   for (Index i = 0; i + 1 < rows && gaps < 7; i += 2) {
-    const T gap = column[i + 1] - column[i];
+    const T gap = T{column[i + 1]} - T{column[i]};
     gaps += gap != 0 ? 1 : 0;
     wide_gaps += gap * gap > threshold ? 1 : 0;
   }
   return wide_gaps < 4 && sum_of_squares > 0;
+}
+
+/// x with the digits far below `spread` cleared, so that data of few digits are summed exactly.
+template <Scalar T>
+T coarse(T x, T spread) {
+  const T large = spread / (16 * epsilon<T>);
+  return (x + large) - large;
+}
+
+/// A centre for a column, from its first rows.
+template <Scalar T, Scalar Element>
+T first_guess(const Element* column, Index rows) {
+  const Index used = std::min(rows, granule);
+  const T first = column[0];
+  std::array<T, 2> sums{};
+  for (Index i = 1; i < used; i += 2) {
+    sums = {sums[0] + (column[i - 1] - first), sums[1] + (column[i] - first)};
+  }
+  const T mean = first + (sums[0] + sums[1]) / static_cast<T>(used);
+  return coarse<T>(mean, std::min<T>(abs(first - mean), abs(column[used - 1] - mean)));
 }
 
 }  // namespace conjugacy::detail

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "conjugacy/core/one_hot.hpp"
+#include "conjugacy/core/per_coordinate.hpp"
 #include "conjugacy/inference/accumulators/accumulator.hpp"
 
 namespace conjugacy::detail {

@@ -13,8 +13,10 @@ class MeanScatter : public Accumulator<MeanScatter<T, D, S>, T,
 
  public:
   static constexpr const char* owner = single ? "Normal" : "MultivariateNormal";
+  /// `float` is widened as it is loaded.
   template <Number Element>
-  using block_type = T;
+  using block_type =
+      std::conditional_t<std::same_as<Element, float> && std::same_as<T, double>, float, T>;
 
   MeanScatter()
     requires(D > 0)
@@ -88,7 +90,12 @@ class MeanScatter : public Accumulator<MeanScatter<T, D, S>, T,
     auto spread = to_matrix<T, D>({owner, "products"}, products.high, size);
     require_symmetric({owner, "products"}, spread, "symmetric");
     MeanScatter result(size);
-    result.sums_.assign(owner, count, centre, sums, products, peak);
+    result.sums_.assign(
+        count.weight_at({owner, "count"}),
+        vector_parameter<T, D>({owner, "centre"}, centre, require_finite<T>).data(),
+        vector_parameter<T, D>({owner, "peak"}, peak, require_non_negative<T>).data(),
+        [&](Index j) { return sums.at({owner, "sums", j}, j); },
+        [&](Index i, Index j) { return products.at({owner, "products"}, i, j); });
     if (count.high > 0) {
       spread -= (sums.high / count.high) * sums.high.transpose();
     } else {
@@ -105,15 +112,17 @@ class MeanScatter : public Accumulator<MeanScatter<T, D, S>, T,
   [[nodiscard]] const CentredSums<T, D>& sums() const { return sums_; }
   [[nodiscard]] CentredSums<T, D>& sums() { return sums_; }
 
+  /// Reads an observation as a padded vector.
   template <class X>
   CONJUGACY_INLINE Refusal read(const X& x, T* numbers) const {
+    std::fill(numbers + dimension(), numbers + padded_size(dimension()), T{0});
     return read_checked<S>(
         x, dimension(), numbers, [](T entry) { return is_finite(entry); }, "finite");
   }
 
   template <class X>
   Refusal try_add(const X& x, T weight) {
-    Scratch<T, vector_capacity<D>> numbers(dimension());
+    PaddedScratch<T, D> numbers(padded_size(dimension()));
     const Refusal refusal = read(x, numbers.data());
     return refusal ? refusal : sums_.try_add(numbers.data(), weight);
   }
@@ -130,7 +139,8 @@ class MeanScatter : public Accumulator<MeanScatter<T, D, S>, T,
     const Index rows = dimension() > 8 && dimension() <= 32 ? 256 : 512;
     return {rows, rows};
   }
-  bool try_add_block(const Block<const T>& block, bool removable) {
+  template <Scalar Element>
+  bool try_add_block(const Block<const Element>& block, bool removable) {
     return sums_.try_add_block(block, removable);
   }
 
@@ -145,7 +155,10 @@ class MeanScatter : public Accumulator<MeanScatter<T, D, S>, T,
               "0 when count is 0");
     }
     if (count > 0) {
-      sums_.assign(count, mean, scatter);
+      const auto peak = make_vector<T, D>(dimension(), [&](Index j) { return scatter(j, j); });
+      sums_.assign(
+          {count}, mean, peak.data(), [](Index) { return Compensated<T>{}; },
+          [&](Index i, Index j) { return Compensated<T>{scatter(i, j)}; });
     }
     return std::move(*this);
   }

@@ -18,14 +18,15 @@ template <class L, Scalar Real, int D>
 class VectorScorer : public PlainScorer<L> {
   using T = Wide<Real>;
   using Factor = InverseFactor<T, D>;
-  using Numbers = typename Factor::Numbers;
+  using Numbers = PaddedScratch<T, D>;
 
  public:
   using typename PlainScorer<L>::Prior;
   using typename PlainScorer<L>::Data;
 
   VectorScorer(const Prior& prior, const Data& data)
-      : PlainScorer<L>(prior, data), factor_(prior.dimension()) {
+      : PlainScorer<L>(prior, data), factor_(prior.dimension()), delta_(prior.dimension()) {
+    std::copy_n(prior.delta().data(), prior.dimension(), delta_[0]);
     refresh(prior, data);
   }
 
@@ -44,22 +45,24 @@ class VectorScorer : public PlainScorer<L> {
     if (const Refusal refusal = data.read(x, point.data()); refusal || weight == 0) {
       return refusal;
     }
-    Numbers p(factor_.stride());
     const T gamma = prior.gamma() + data.count();
     const T c = weight * (gamma / (gamma + weight));
-    const T ratio = 1 + c * distance(prior, data, point.data(), p.data());
-    if (weight < 0 && !is_mild_removal(ratio, gamma, data.count(), -weight)) [[unlikely]] {
-      return remove_afresh(prior, data, point.data(), -weight);
-    }
-    if (const Refusal refusal = data.sums().try_add(point.data(), weight)) {
-      return refusal;
-    }
-    if (factor_.add_outer(c, p.data())) [[likely]] {
-      follow_count(prior, data.count());
-    } else {
-      refresh(prior, data);
-    }
-    return {};
+    bool mild = true;
+    const Refusal refusal{
+        across_coordinates<T, D>(factor_.size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+          Numbers p(factor_.stride());
+          const T ratio = 1 + c * distance<V>(prior, data, point.data(), p.data());
+          mild = weight > 0 || is_mild_removal(ratio, gamma, data.count(), -weight);
+          const auto kind =
+              mild ? data.sums().template add_on<V>(point.data(), weight) : Refusal::Kind::absent;
+          if (kind == Refusal::Kind::none && !factor_.template add_outer<V>(c, p.data()))
+              [[unlikely]] {
+            refresh(prior, data);
+          }
+          return kind;
+        })};
+    follow_count(prior, data.count());
+    return mild ? refusal : remove_afresh(prior, data, point.data(), -weight);
   }
 
   template <class X>
@@ -68,13 +71,15 @@ class VectorScorer : public PlainScorer<L> {
     if (const Refusal refusal = data.read(x, point.data())) {
       return refusal.score<Real, false>(subject);
     }
-    Numbers p(factor_.stride());
-    const Level& level = levels_[slot(data.count())];
-    const T u = level.shrinkage * distance(prior, data, point.data(), p.data());
-    if (!is_finite(u)) [[unlikely]] {
-      return score_afresh(prior, data, point.data(), 0);
-    }
-    return level.score(factor_.log_determinant(), log_ratio(1 + u, T{1}, u));
+    return across_coordinates<T, D>(factor_.size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+      Numbers p(factor_.stride());
+      const Level& level = levels_[slot(data.count())];
+      const T u = level.shrinkage * distance<V>(prior, data, point.data(), p.data());
+      if (!is_finite(u)) [[unlikely]] {
+        return score_afresh(prior, data, point.data(), 0);
+      }
+      return level.score(factor_.log_determinant(), log_one_plus(u));
+    });
   }
 
   template <class X>
@@ -82,15 +87,17 @@ class VectorScorer : public PlainScorer<L> {
                                             const X& x) const {
     Numbers point(factor_.stride());
     data.read(x, point.data()).raise_if_any(subject);
-    data.sums().check_removal(point.data(), 1).raise_if_any(subject);
-    Numbers p(factor_.stride());
-    const Level& level = levels_[(slot(data.count()) - 1) & 3];
-    const T u = -level.stretch * distance(prior, data, point.data(), p.data());
-    if (!is_mild_removal(1 + u, prior.gamma() + data.count(), data.count(), 1)) [[unlikely]] {
-      return score_afresh(prior, data, point.data(), 1);
-    }
-    const T log_shrinkage = log_ratio(1 + u, T{1}, u);  // of the determinant
-    return level.score(factor_.log_determinant() + log_shrinkage, -log_shrinkage);
+    return across_coordinates<T, D>(factor_.size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+      Refusal{data.sums().template check_removal<V>(point.data(), 1)}.raise_if_any(subject);
+      Numbers p(factor_.stride());
+      const Level& level = levels_[(slot(data.count()) - 1) & 3];
+      const T u = -level.stretch * distance<V>(prior, data, point.data(), p.data());
+      if (!is_mild_removal(1 + u, prior.gamma() + data.count(), data.count(), 1)) [[unlikely]] {
+        return score_afresh(prior, data, point.data(), 1);
+      }
+      const T log_shrinkage = log_one_plus(u);  // of the determinant
+      return level.score(factor_.log_determinant() + log_shrinkage, -log_shrinkage);
+    });
   }
 
   /// What has to be saved for the same answers to the last bit.
@@ -111,7 +118,7 @@ class VectorScorer : public PlainScorer<L> {
     T shrinkage = 0;
     T stretch = 0;
 
-    static Level at(const Prior& prior, T n) {
+    CONJUGACY_NOINLINE static Level at(const Prior& prior, T n) {
       const Index size = prior.dimension();
       const T dof = (prior.alpha() - static_cast<T>(size - 1)) + n;
       const T gamma = prior.gamma() + n;
@@ -173,24 +180,24 @@ class VectorScorer : public PlainScorer<L> {
   }
 
   /// Writes the whitened gap between x and the posterior's delta, and returns q.
+  template <Lanes V>
   CONJUGACY_INLINE T distance(const Prior& prior, const Data& data, const T* x, T* p) const {
     Numbers gap(factor_.stride());
     const T gamma = prior.gamma();
     const T share = 1 / (gamma + data.count());
-    for (Index j = 0; j < factor_.size(); ++j) {
-      const T delta = prior.delta()[j];
-      const T centre = data.sums().centre(j);
-      // Measured from the heavier side, so that the other cannot swamp its digits.
-      gap[j] = gamma >= data.count()
-                   ? (x[j] - delta) - (data.sums().sum(j) + data.count() * (centre - delta)) * share
-                   : (x[j] - centre) - (data.sums().sum(j) + gamma * (delta - centre)) * share;
+    // Measured from the heavier side, so that the other cannot swamp its digits.
+    const T* const heavy = gamma >= data.count() ? delta_[0] : data.sums().centre();
+    const T pull = gamma >= data.count() ? data.count() : -gamma;
+    for (Index j = 0; j < factor_.size(); j += width<V>) {
+      const V apart = load<V>(data.sums().centre() + j) - load<V>(delta_[0] + j);
+      const V offset = mul_add(apart, pull, data.sums().template sum<V>(j).high);
+      store(&gap[j], mul_add(offset, -share, load<V>(x + j) - load<V>(heavy + j)));
     }
-    std::fill(gap.data() + factor_.size(), gap.data() + factor_.stride(), T{0});
-    return factor_.whiten(gap.data(), p);
+    return factor_.template whiten<V>(gap.data(), p);
   }
 
   CONJUGACY_NOINLINE Refusal remove_afresh(const Prior& prior, Data& data, const T* x, T weight) {
-    if (const Refusal refusal = data.sums().check_removal(x, weight)) {
+    if (const Refusal refusal{data.sums().check_removal(x, weight)}) {
       return refusal;
     }
     const FreshFactor fresh(prior, data, x, weight);
@@ -216,7 +223,7 @@ class VectorScorer : public PlainScorer<L> {
   }
 
   static std::size_t slot(T count) {
-    return static_cast<std::size_t>(std::min(count, T{0x1p52})) & 3;
+    return static_cast<std::size_t>(static_cast<Index>(std::min(count, T{0x1p52})) & 3);
   }
 
   /// Has the levels of this count and of one less ready. A Gibbs sampler returns to the same few.
@@ -230,6 +237,7 @@ class VectorScorer : public PlainScorer<L> {
   }
 
   Factor factor_;
+  PaddedVectors<T, D, 1> delta_;  // the prior's
   std::array<Level, 4> levels_;
 };
 
