@@ -1,0 +1,18 @@
+if(NOT CONJUGACY_TEST_INTEROP)
+  return()
+endif()
+
+foreach(name IN ITEMS json json_errors tbb)
+  add_executable(interop_${name}_test ${name}_test.cpp)
+  target_link_libraries(interop_${name}_test PRIVATE unoptimised nlohmann_json::nlohmann_json TBB::tbb)
+  target_precompile_headers(interop_${name}_test REUSE_FROM unoptimised)
+  add_test(NAME interop_${name}_test COMMAND interop_${name}_test)
+  set_tests_properties(interop_${name}_test PROPERTIES LABELS unit TIMEOUT 300)
+endforeach()
+
+add_executable(interop_mpi_test mpi_test.cpp)
+target_compile_options(interop_mpi_test PRIVATE -Wall -Wextra)
+target_link_libraries(interop_mpi_test PRIVATE conjugacy::conjugacy MPI::MPI_CXX)
+foreach(ranks IN ITEMS 1 2 4)
+  add_mpi_test(interop_mpi_test_${ranks} ${ranks} interop_mpi_test)
+endforeach()
