@@ -17,4 +17,5 @@ elif grep -q interop/mpi "examples/$example.cpp"; then
 fi
 need_packages "${packages[@]}"
 build_preset example --target "$example"
-"build/example/examples/$example"
+cd build/example/examples  # where it leaves its picture
+"./$example"

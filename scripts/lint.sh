@@ -62,7 +62,7 @@ check_tidy() {
   need_packages "${test_packages[@]}" clang-tidy-19 python3 libbenchmark-dev libgsl-dev
   /usr/bin/python3 scripts/tidy_units.py build/tidy |
     xargs -P "$jobs" -I UNIT clang-tidy-19 --quiet --config-file=.clang-tidy \
-      --header-filter="^$root/" UNIT -- -std=c++20 -w "-I$root/include" "-I$root/tests" \
+      --header-filter="^$root/" UNIT -- -std=c++20 -w -DNDEBUG "-I$root/include" "-I$root/tests" \
       "-I$root/benchmarks" -isystem /usr/include/eigen3 -isystem "$(mpicxx --showme:incdirs | cut -d" " -f1)" -DOMPI_SKIP_MPICXX \
       -DCONJUGACY_TESTS_DIR='""' -DEXAMPLE_DATA_DIR='""'
 }

@@ -30,11 +30,15 @@ class Kind:
 
 
 _DENSITY, _TAIL, _LOG_TAIL, MOMENT = Kind(1, 16), Kind(0, 1000), Kind(1, 1000), Kind(0, 64)
+# Nine digits in double.
+QUADRATURE = Kind(0, 4_000_000)
 _KINDS = {
-    **dict.fromkeys(("log_pdf", "entropy", "log_evidence"), _DENSITY),
+    **dict.fromkeys(("log_pdf", "entropy", "log_evidence", "kl_divergence"), _DENSITY),
     **dict.fromkeys(("cdf", "survival", "quantile"), _TAIL),
     **dict.fromkeys(("log_cdf", "log_survival"), _LOG_TAIL),
     "mean_log": Kind(1, MOMENT.bound),
+    "highest_density_interval": _TAIL,
+    **dict.fromkeys(("expectation", "probability_greater", "expected_loss"), QUADRATURE),
 }
 
 
@@ -81,6 +85,8 @@ class Case:
     @property
     def growth(self) -> float:
         """The factor by which the bound is wider for this case's matrices."""
+        if kind_of(self.function) is QUADRATURE and self.format == FLOAT:
+            return _TAIL.bound / QUADRATURE.bound
         return 1 if self.is_moment else self.dimension * math.sqrt(self.condition)
 
     def score(self, computed: float) -> float:

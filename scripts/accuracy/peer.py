@@ -20,6 +20,12 @@ _DISTRIBUTIONS: dict[str, tuple[int, Callable[..., object]]] = {
     "Normal": (2, lambda mean, variance: stats.norm(mean, math.sqrt(variance))),
     "Normal(StdDev)": (2, stats.norm),
     "StudentT": (3, stats.t),
+    "Poisson": (1, stats.poisson),
+    "Binomial": (2, stats.binom),
+    "NegativeBinomial": (2, stats.nbinom),
+    "Exponential": (1, lambda rate: stats.expon(scale=1 / rate)),
+    "Lomax": (2, lambda shape, scale: stats.lomax(shape, scale=scale)),
+    "Multinomial": (2, stats.multinomial),
     "Dirichlet": (1, stats.dirichlet),
     "MultivariateNormal": (2, stats.multivariate_normal),
     "MultivariateStudentT": (3, lambda dof, at, shape: stats.multivariate_t(at, shape, dof)),
@@ -47,6 +53,9 @@ def _argument(value: Input) -> object:
 def scipy_score(case: Case) -> float | None:
     """None where SciPy lacks the function or refuses the input."""
     if case.subject not in _DISTRIBUTIONS or case.function not in _METHODS:
+        return None
+    # SciPy would add up every count.
+    if case.function == "entropy" and case.subject.endswith(("Poisson", "Binomial")):
         return None
     parameters, make = _DISTRIBUTIONS[case.subject]
     arguments = [_argument(value) for value in case.inputs]

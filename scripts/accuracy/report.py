@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from mpmath import mp
 
-from cases import MOMENT, Case, kind_of
+from cases import MOMENT, QUADRATURE, Case, kind_of
 from points import DOUBLE, FLOAT
 
 _START, _END = "<!-- measured -->\n", "<!-- /measured -->\n"
@@ -25,11 +25,11 @@ class Result:
     @property
     def relative(self) -> float:
         """The score less its allowance for matrices."""
-        return self.score / self.case.growth
+        return self.score / max(1, self.case.growth)
 
     @property
     def passes(self) -> bool:
-        return self.relative <= kind_of(self.case.function).bound
+        return self.score / self.case.growth <= kind_of(self.case.function).bound
 
 
 _ByFunction: TypeAlias = dict[tuple[str, str], list[Result]]
@@ -72,7 +72,11 @@ def _table(heading: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
 
 def _tables(results: list[Result]) -> Iterator[str]:
     grouped = _by_function(r for r in results if not r.case.is_moment)
-    for title, bound in (("Densities, entropies and evidence", 16), ("Tails and quantiles", 1000)):
+    for title, bound in (
+        ("Densities, entropies, evidence and divergences", 16),
+        ("Tails, quantiles and intervals", 1000),
+        ("Quadrature", QUADRATURE.bound),
+    ):
         yield f"\n### {title} (bound {bound})\n"
         yield from _table(
             ["Subject", "Function", "`float`", "`double`", "SciPy", "SciPy over the bound"],

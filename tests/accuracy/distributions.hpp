@@ -94,6 +94,19 @@ const Evaluators<Real>& distribution_evaluators() {
     {"Wishart", [](In& in) { return call(cj::Wishart<Real>{in.real(), in.symmetric()}, in); }},
     {"InvWishart", [](In& in) {
       return call(cj::InvWishart<Real>{in.real(), in.symmetric()}, in); }},
+    {"Poisson", [](In& in) { return call(cj::Poisson<Real>{in.real()}, in); }},
+    {"Binomial", [](In& in) { return call(cj::Binomial<Real>{in.trials(), in.real()}, in); }},
+    {"NegativeBinomial", [](In& in) {
+      return call(cj::NegativeBinomial<Real>{in.real(), in.real()}, in); }},
+    {"BetaBinomial", [](In& in) {
+      return call(cj::BetaBinomial<Real>{in.trials(), in.real(), in.real()}, in); }},
+    {"Multinomial", [](In& in) {
+      return call(cj::Multinomial<Real>{in.trials(), in.vector()}, in); }},
+    {"DirichletMultinomial", [](In& in) {
+      return call(cj::DirichletMultinomial<Real>{in.trials(), in.vector()}, in); }},
+    {"Exponential", [](In& in) { return call(cj::Exponential<Real>{in.real()}, in); }},
+    {"Lomax", [](In& in) { return call(cj::Lomax<Real>{in.real(), in.real()}, in); }},
+    {"MultivariateNormInvGamma", [](In& in) { return call(in.regression_prior(), in); }},
     {"NormInvGamma", [](In& in) { return call(in.norm_inv_gamma(), in); }},
     {"NormInvWishart", [](In& in) { return call(in.norm_inv_wishart(), in); }},
   };

@@ -75,18 +75,67 @@ Outcomes multivariate_normal_evidence(Inputs<Real>& in) {
 
 template <class Real>
 Outcomes multivariate_normal_evidence_of_rows(Inputs<Real>& in) {
-  using Rows = Eigen::Matrix<Real, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   const auto prior = in.norm_inv_wishart();
-  const auto values = in.vector();
-  const Eigen::Index size = prior.delta().size();
-  const Eigen::Map<const Rows> rows{values.data(), values.size() / size, size};
-  return evidence_of_rows<cj::MultivariateNormal<Real>>(prior, rows);
+  return evidence_of_rows<cj::MultivariateNormal<Real>>(prior, in.rows(prior.dimension()));
+}
+
+template <class Likelihood, class Real>
+Outcomes evidence_of_columns(const cj::conjugate_prior_t<Likelihood>& prior, Inputs<Real>& in) {
+  const auto first = in.vector();
+  return evidence_of_rows<Likelihood>(prior, cj::observations(first, in.vector()));
+}
+
+template <class Real>
+Outcomes linear_gaussian_evidence(Inputs<Real>& in) {
+  const cj::MultivariateNormal<Real> prior{in.vector(), in.symmetric()};
+  const auto h = in.rows(prior.dimension());
+  const cj::Measurement<Real> seen{in.vector(), h,
+                                   Eigen::MatrixX<Real>::Identity(h.rows(), h.rows())};
+  return evidence_of_rows<cj::LinearGaussian<Real>>(prior, seen);
+}
+
+template <class Real>
+Outcomes regression_evidence(Inputs<Real>& in) {
+  const auto prior = in.regression_prior();
+  const auto features = in.rows(prior.dimension());
+  return evidence_of_rows<cj::LinearRegression<Real>>(prior,
+                                                      cj::observations(features, in.vector()));
 }
 
 // The subject is the likelihood.
 template <class Real>
 const Evaluators<Real>& evidence_evaluators() {
   static const Evaluators<Real> evaluators{
+      {"Binomial",
+       [](Inputs<Real>& in) {
+         return evidence_of_columns<cj::Binomial<Real>>({in.real(), in.real()}, in);
+       }},
+      {"Poisson",
+       [](Inputs<Real>& in) {
+         return evidence_of_columns<cj::Poisson<Real>>({in.real(), cj::Rate{in.real()}}, in);
+       }},
+      {"NormalKnownVariance",
+       [](Inputs<Real>& in) {
+         return evidence_of_columns<cj::NormalKnownVariance<Real>>(
+             {in.real(), cj::Variance{in.real()}}, in);
+       }},
+      {"Multinomial",
+       [](Inputs<Real>& in) {
+         const cj::Dirichlet<Real> prior{in.vector()};
+         return evidence_of_rows<cj::Multinomial<Real>>(prior, in.rows(3));
+       }},
+      {"Exponential",
+       [](Inputs<Real>& in) {
+         const cj::Gamma<Real> prior{in.real(), cj::Rate{in.real()}};
+         return evidence_of_rows<cj::Exponential<Real>>(prior, in.vector());
+       }},
+      {"NormalKnownMean",
+       [](Inputs<Real>& in) {
+         const cj::InvGamma<Real> prior{in.real(), in.real()};
+         return evidence_of_rows<cj::NormalKnownMean<Real>>(prior, in.vector());
+       }},
+      {"LinearGaussian", linear_gaussian_evidence<Real>},
+      {"LinearRegression", regression_evidence<Real>},
       {"Bernoulli", bernoulli_evidence<Real>},
       {"Categorical", categorical_evidence<Real>},
       {"MultivariateBernoulli", multivariate_bernoulli_evidence<Real>},

@@ -35,6 +35,12 @@ class Inputs {
     return Eigen::Map<const Eigen::VectorXd>{numbers.data(), std::ssize(numbers)}.cast<Real>();
   }
 
+  // From the entries, row by row.
+  Matrix rows(Eigen::Index size) {
+    const Vector values = vector();
+    return Matrix::Map(values.data(), size, values.size() / size).transpose();
+  }
+
   // From the lower triangle, row by row.
   Matrix symmetric() {
     const Vector triangle = vector();
@@ -48,6 +54,12 @@ class Inputs {
     return matrix;
   }
 
+  auto trials() { return cj::Trials{real()}; }
+
+  auto regression_prior() {
+    return cj::MultivariateNormInvGamma<Real>{real(), real(), symmetric(), vector()};
+  }
+
   auto norm_inv_gamma() { return cj::NormInvGamma<Real>{real(), real(), real(), real()}; }
 
   auto norm_inv_wishart() {
@@ -58,6 +70,8 @@ class Inputs {
   Value value() {
     if constexpr (std::is_arithmetic_v<Value>) {
       return static_cast<Value>(real());
+    } else if constexpr (requires { &Value::weights; }) {
+      return {vector(), real()};
     } else if constexpr (requires { &Value::sigma2; }) {
       return {real(), real()};
     } else if constexpr (requires { &Value::sigma; }) {
@@ -80,7 +94,10 @@ class Inputs {
 template <class Value>
 std::vector<long double> entries_of(const Value& value) {
   std::vector<long double> entries;
-  if constexpr (requires { value.sigma2; }) {
+  if constexpr (requires { value.weights; }) {
+    entries = entries_of(value.weights);
+    entries.push_back(value.sigma2);
+  } else if constexpr (requires { value.sigma2; }) {
     entries = {value.mu, value.sigma2};
   } else if constexpr (requires { value.sigma; }) {
     entries = entries_of(value.mu);

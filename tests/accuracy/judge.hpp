@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 
+#include "accuracy/calculus.hpp"
 #include "accuracy/distributions.hpp"
 #include "accuracy/evidence.hpp"
 #include "accuracy/table.hpp"
@@ -19,8 +20,9 @@ struct Verdict {
 
 template <class Real>
 Outcomes evaluate(const Row& row) {
-  const Evaluators<Real>& evaluators = row.function == "log_evidence"
-                                           ? evidence_evaluators<Real>()
+  const Evaluators<Real>& evaluators = row.function == "log_evidence" ? evidence_evaluators<Real>()
+                                       : is_calculus(row.function)
+                                           ? calculus_evaluators<Real>()
                                            : distribution_evaluators<Real>();
   Inputs<Real> inputs{row};
   try {

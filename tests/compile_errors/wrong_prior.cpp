@@ -1,4 +1,4 @@
-// expect: NormInvGamma
+// expect: is NormInvGamma<Real>
 #include <conjugacy/conjugacy.hpp>
 #include <vector>
 

@@ -116,7 +116,24 @@ TEST_CASE("A belief's single observations do not allocate, up to a dynamic D of 
     const cj::NormInvWishart<> prior{size + 2, Eigen::MatrixXd::Identity(size, size), 1, 0 * ones};
     check(cj::Belief<cj::MultivariateNormal<>>{prior}, ones, Eigen::VectorXd{1e9 * ones});
     check(cj::Belief<cj::MultivariateBernoulli<>>{{ones, ones}}, ones, Eigen::VectorXd{0 * ones});
+    check(cj::Belief<cj::Multinomial<>>{cj::Dirichlet{ones}}, ones, Eigen::VectorXd{1e9 * ones});
+    check(cj::Belief<cj::LinearRegression<>>{{1, 1, prior.psi(), ones}},
+          cj::RegressionRow<>{ones, 1}, cj::RegressionRow<>{ones, 1e9});
   }
+}
+
+TEST_CASE("A Kalman filter of fixed size does not allocate") {
+  using L = cj::LinearGaussian<float, 2>;
+  const Eigen::Matrix2f identity = Eigen::Matrix2f::Identity();
+  const Eigen::Vector2f x{1, 2};
+  CHECK(0 == growth_of(allocations, [&] {
+          cj::Belief<L> belief{
+              cj::affine(cj::MultivariateNormal{x, identity}, identity, x, identity)};
+          belief.observe({x, identity, identity});
+          (void)belief.log_predictive({1.0F, x.transpose(), 2.0F});
+          (void)cj::posterior<L>(belief.posterior(), {x, identity, identity});
+          (void)belief.predictive(identity, identity);
+        }));
 }
 
 TEST_CASE("sample_log_weights does not allocate, and batch calls do not copy their data") {

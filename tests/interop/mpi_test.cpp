@@ -65,6 +65,15 @@ void check_large_offset() {
         "an offset of 1e15");
 }
 
+// Each rank has one point of the line 3 + 2 x, which none could find alone.
+void check_regression() {
+  cj::Statistics<cj::LinearRegression<>> own{2};
+  own.add({{1, own_rank}, 3 + 2 * own_rank});
+  const cj::MultivariateNormInvGamma<> vague{1, 1, {{1e-20, 0}, {0, 1e-20}}, {0, 0}};
+  const auto weights = cj::posterior<cj::LinearRegression<>>(vague, cj::all_reduce(own)).delta();
+  check(weights.isApprox(Eigen::Vector2d{3, ranks > 1 ? 2 : 0}), "the line");
+}
+
 void check_errors() {
   using Vectors = cj::Statistics<cj::MultivariateNormal<>>;
   check_refused<std::invalid_argument>([] { (void)cj::all_reduce(Vectors{own_rank == 1 ? 3 : 2}); },
@@ -97,6 +106,9 @@ int main(int argc, char** argv) {
   check_pair<cj::Normal<>>({1, 1, 1, 1e9}, cj::Normal{1e9, cj::Variance{1}});
   check_pair<cj::MultivariateNormal<>>({7, psi, 1, shares}, cj::MultivariateNormal{shares, psi});
   check_pair<cj::MultivariateBernoulli<>>({shares, shares}, cj::MultivariateBernoulli{shares});
+  check_pair<cj::Poisson<>>({2, cj::Rate{3}}, cj::Poisson{1e9});
+  check_pair<cj::Multinomial<>>(cj::Dirichlet{shares}, cj::Multinomial{cj::Trials{9}, shares});
+  check_regression();
   MPI_Finalize();
   return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -47,6 +47,32 @@ void for_each_saved_value(const Visit& visit) {
         belief_after<cj::MultivariateBernoulli<>>({shares, shares}, bits));
   visit("multivariate_normal_belief",
         belief_after<cj::MultivariateNormal<>>({7, psi, 1, shares}, bits));
+  visit("beta_binomial", cj::BetaBinomial{cj::Trials{7}, 1, 2});
+  visit("binomial", cj::Binomial{cj::Trials{(1LL << 60) + 1}, 0.5});
+  visit("dirichlet_multinomial", cj::DirichletMultinomial{cj::Trials{7}, shares});
+  visit("exponential", cj::Exponential{3});
+  visit("joint_table", cj::JointTable{{2, 1}, shares});
+  visit("lomax", cj::Lomax{2, 3});
+  visit("mixture", cj::Mixture{{1, 0}, {cj::Beta{1, 2}, cj::Beta{3, 4}}});
+  visit("multinomial", cj::Multinomial{cj::Trials{7}, shares});
+  visit("negative_binomial", cj::NegativeBinomial<>::from_mean(1, 0x1p-70));
+  visit("poisson", cj::Poisson{3});
+  const cj::Gamma rate{2, cj::Rate{3}};
+  visit("binomial_belief", belief_after<cj::Binomial<>>({2, 3}, cj::observations(labels, labels)));
+  visit("exponential_belief", belief_after<cj::Exponential<>>(rate, labels));
+  visit("known_mean_belief", belief_after<cj::NormalKnownMean<>>({2, 3}, labels));
+  visit("known_variance_belief",
+        belief_after<cj::NormalKnownVariance<>>({0, cj::Variance{4}},
+                                                std::array{cj::NoisyValue<>{3, cj::Variance{2}}}));
+  visit("linear_gaussian_belief",
+        belief_after<cj::LinearGaussian<>>(
+            {shares, psi}, std::array{cj::Measurement<>{3, shares.transpose(), 4}}));
+  visit("multinomial_belief",
+        belief_after<cj::Multinomial<>>(cj::Dirichlet{shares}, std::vector(1, bits[0])));
+  visit("poisson_belief", belief_after<cj::Poisson<>>(rate, labels));
+  visit("regression_belief",
+        belief_after<cj::LinearRegression<>>({1, 2, psi, shares},
+                                             cj::observations(bits, std::array{1, 2, 3, 5})));
   cj::Rng rng{42};
   rng();
   visit("rng", rng);

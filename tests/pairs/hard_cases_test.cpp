@@ -10,6 +10,14 @@ namespace support {
 using Scalar = cj::Normal<>;
 using Gaussian = cj::MultivariateNormal<>;
 
+TEST_CASE("A first value whose square overflows is refused, and the belief carries on") {
+  cj::Belief<Scalar> belief{cj::NormInvGamma{1, 1, 0.01, 0}};
+  CHECK(!belief.try_observe(1e200));
+  CHECK_THROWS_AS(belief.observe_all(std::vector(100, 1e200)), std::domain_error);
+  CHECK(belief.try_observe(20));
+  CHECK(belief.posterior().alpha() == 1.5);
+}
+
 TEST_CASE("The scatter survives the removal of large values") {
   cj::Statistics<Scalar> scalars;
   cj::Statistics<Gaussian> vectors{2};
@@ -40,9 +48,10 @@ TEST_CASE("Data at a large offset keeps its spread") {
                {3, 86, 5, 1000000008}, 1e-15L);
     check_near("as a matrix", parameters_of(cj::posterior<Gaussian>(as_matrix, column)),
                {6, 172, 5, 1000000008}, 1e-15L);
-    check_near("evidence",
-               {cj::log_evidence<Scalar>(prior, data), cj::log_evidence<Gaussian>(as_matrix, column)},
-               Point(2, -17.150367797236319L), 1e-15L);
+    check_near(
+        "evidence",
+        {cj::log_evidence<Scalar>(prior, data), cj::log_evidence<Gaussian>(as_matrix, column)},
+        Point(2, -17.150367797236319L), 1e-15L);
   });
 }
 

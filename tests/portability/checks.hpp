@@ -27,6 +27,7 @@ void expect_close(long double got, long double expected,
 void check_scalars();
 void check_dynamic_size();
 void check_fixed_size();
+void check_inference();
 void check_threads();
 void check_errors();
 

@@ -41,19 +41,20 @@ void expect_near(long double got, long double expected, long double tolerance,
 }  // namespace portability
 
 int main(int argc, char** argv) {
-  using namespace portability;
-  set_subject("the choice of CPU target");
+  using portability::check_count, portability::expect, portability::failure_count;
+  portability::set_subject("the choice of CPU target");
   expect(argc < 2 || conjugacy::to_string(conjugacy::cpu_target()) == argv[1]);
 
   for (const auto target : conjugacy::supported_cpu_targets()) {
     conjugacy::set_cpu_target(target);
     std::cout << conjugacy::to_string(target) << ", " << std::flush;
-    check_threads();
-    check_scalars();
-    check_dynamic_size();
-    check_fixed_size();
+    portability::check_threads();
+    portability::check_scalars();
+    portability::check_dynamic_size();
+    portability::check_fixed_size();
+    portability::check_inference();
   }
-  check_errors();
+  portability::check_errors();
 
   std::cout << check_count << " checks, " << failure_count << " failed\n";
   return failure_count == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

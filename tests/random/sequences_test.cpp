@@ -1,7 +1,7 @@
 // One seed gives the same draws on every CPU target, compiler and standard library.
 //
-// sequences.txt records what the samplers gave; the fit tests say that this is right. After changing
-// a sampler on purpose, write it afresh with `random_sequences_test [regenerate]`.
+// sequences.txt records what the samplers gave; the fit tests say that this is right. After
+// changing a sampler on purpose, write it afresh with `random_sequences_test [regenerate]`.
 #include <fstream>
 #include <iomanip>
 #include <map>
@@ -65,6 +65,11 @@ Table draw_table() {
   record(table, "Normal.minstd_rand", cj::Normal{1, cj::Variance{2}}, std::minstd_rand{42});
   record(table, "Normal.stream", cj::Normal{1, cj::Variance{2}}, cj::Rng{42, 7});
   record(table, "StudentT", cj::StudentT{5, 0, 1});
+  record(table, "Poisson", cj::Poisson{3.5});
+  record(table, "Poisson.large", cj::Poisson{1e6});
+  record(table, "Binomial", cj::Binomial{cj::Trials{100'000}, 0.7});
+  record(table, "NegativeBinomial", cj::NegativeBinomial{2.5, 0.01});
+  record(table, "Lomax", cj::Lomax{3, 2});
   record(table, "Wishart", cj::Wishart{7, psi});
   return table;
 }

@@ -7,7 +7,7 @@
 
 #include "support/checks.hpp"
 #include "support/instances.hpp"
-#include "support/points.hpp"
+#include "support/pair_forms.hpp"
 
 namespace support {
 
@@ -62,7 +62,15 @@ class AnyPair {
 
 template <class Distribution>
 Point parameters_of(const Distribution& d) {
-  if constexpr (requires { d.psi(); }) {
+  if constexpr (!cj::Distribution<Distribution>) {
+    return flatten(d);
+  } else if constexpr (requires { d.precision(); }) {
+    return flatten(d.alpha(), d.beta(), d.precision(), d.delta());
+  } else if constexpr (requires { d.shape(); }) {
+    return flatten(d.shape(), d.scale());
+  } else if constexpr (requires { d.rate(); }) {
+    return flatten(d.rate());
+  } else if constexpr (requires { d.psi(); }) {
     return flatten(d.alpha(), d.psi(), d.gamma(), d.delta());
   } else if constexpr (requires { d.delta(); }) {
     return flatten(d.alpha(), d.beta(), d.gamma(), d.delta());
@@ -96,11 +104,11 @@ class StatisticsOf final : public AnyStatistics {
   explicit StatisticsOf(const cj::conjugate_prior_t<L>& prior)
       : prior_(prior), held_(empty_statistics<L>(prior)) {}
 
-  void add(const Point& x, double weight) override { held_.add(as_value<L>(x), weight); }
-  void remove(const Point& x, double weight) override { held_.remove(as_value<L>(x), weight); }
-  void add_all(const Points& xs) override { held_.add_all(as_batch<L>(xs)); }
+  void add(const Point& x, double weight) override { held_.add(Form<L>::one(x), weight); }
+  void remove(const Point& x, double weight) override { held_.remove(Form<L>::one(x), weight); }
+  void add_all(const Points& xs) override { held_.add_all(Form<L>::many(xs)); }
   void add_all(const Points& xs, const std::vector<double>& weights) override {
-    held_.add_all(as_batch<L>(xs), weights);
+    held_.add_all(Form<L>::many(xs), weights);
   }
   void merge(const AnyStatistics& other) override { held_ += held_by(other); }
   void subtract(const AnyStatistics& other) override { held_ -= held_by(other); }
@@ -129,11 +137,11 @@ class BeliefOf final : public AnyBelief {
  public:
   explicit BeliefOf(const cj::conjugate_prior_t<L>& prior) : held_(prior) {}
 
-  void add(const Point& x, double weight) override { held_.observe(as_value<L>(x), weight); }
-  void remove(const Point& x, double weight) override { held_.forget(as_value<L>(x), weight); }
-  void add_all(const Points& xs) override { held_.observe_all(as_batch<L>(xs)); }
+  void add(const Point& x, double weight) override { held_.observe(Form<L>::one(x), weight); }
+  void remove(const Point& x, double weight) override { held_.forget(Form<L>::one(x), weight); }
+  void add_all(const Points& xs) override { held_.observe_all(Form<L>::many(xs)); }
   void add_all(const Points& xs, const std::vector<double>& weights) override {
-    held_.observe_all(as_batch<L>(xs), weights);
+    held_.observe_all(Form<L>::many(xs), weights);
   }
   void merge(const AnyStatistics& other) override {
     held_.merge(dynamic_cast<const BeliefOf&>(other).held_);
@@ -154,16 +162,16 @@ class BeliefOf final : public AnyBelief {
     return parameters_of(cj::fit_map<L>(held_.prior(), held_.statistics()));
   }
   [[nodiscard]] bool try_observe(const Point& x, double weight) override {
-    return held_.try_observe(as_value<L>(x), weight);
+    return held_.try_observe(Form<L>::one(x), weight);
   }
   [[nodiscard]] Wide log_predictive(const Point& x) const override {
-    return held_.log_predictive(as_value<L>(x));
+    return held_.log_predictive(Form<L>::one(x));
   }
   [[nodiscard]] Wide log_predictive_without(const Point& x) const override {
-    return held_.log_predictive_without(as_value<L>(x));
+    return held_.log_predictive_without(Form<L>::one(x));
   }
   [[nodiscard]] Wide log_pdf_of_predictive(const Point& x) const override {
-    return held_.predictive().log_pdf(as_value<L>(x));
+    return Form<L>::predict(held_.posterior(), x);
   }
   [[nodiscard]] bool draws_as_its_posterior() const override {
     cj::Rng first{1};
@@ -192,14 +200,15 @@ class PairOf final : public AnyPair {
   }
   [[nodiscard]] Point posterior_one_by_one(const Points& data) const override {
     auto belief = prior_;
-    for (const Point& x : data) belief = cj::posterior<L>(belief, as_value<L>(x));
+    for (const Point& x : data) belief = cj::posterior<L>(belief, Form<L>::one(x));
     return parameters_of(belief);
   }
   [[nodiscard]] Wide log_evidence(const Points& data) const override {
     return cj::log_evidence<L>(prior_, batch(data));
   }
   [[nodiscard]] Point fit_mle(const Points& data) const override {
-    if constexpr (std::is_same_v<L, cj::Categorical<typename L::scalar_type>>) {
+    if constexpr (std::is_same_v<L,
+                                 cj::Categorical<typename cj::conjugate_prior_t<L>::scalar_type>>) {
       return parameters_of(cj::fit_mle<L>(batch(data), prior_.dimension()));
     } else {
       return parameters_of(cj::fit_mle<L>(batch(data)));
@@ -211,8 +220,8 @@ class PairOf final : public AnyPair {
 
  private:
   [[nodiscard]] auto batch(const Points& data) const {
-    auto values = as_batch<L>(data);
-    if constexpr (Column<typename L::value_type>) {
+    auto values = Form<L>::many(data);
+    if constexpr (Dense<decltype(values)>) {
       if (data.empty()) values.resize(0, prior_.dimension());
     }
     return values;

@@ -22,6 +22,11 @@ using EveryPrecisionAndSize =
              Family<float, Eigen::Dynamic>, Family<long double, Size>, Family<double, Size>,
              Family<float, Size>>;
 
+// Each precision and each kind of size once, for what is slow to compile.
+template <template <class, int> class Family, int Size>
+using EachPrecisionOrSize = TypeList<Family<long double, Eigen::Dynamic>,
+                                     Family<double, Eigen::Dynamic>, Family<float, Size>>;
+
 template <class Type>
 inline constexpr int size_of = Eigen::Dynamic;
 template <template <class, int> class Family, class Real, int Size>

@@ -16,23 +16,22 @@ template <class L, class Prior>
 Model model_of(const Prior& prior) {
   Model model;
   cj::Rng rng{3};
-  const L truth{prior.mean()};
+
   for (int i = 0; i < 37; ++i) {
-    Point& x = model.data.emplace_back(flatten(truth.sample(rng)));
+    Point& x = model.data.emplace_back(Form<L>::draw(prior.mean(), rng));
     for (Wide& entry : x) entry = static_cast<float>(entry);  // The same data in every precision.
   }
   for (int i = 0; i < 8; ++i) model.thetas.push_back(flatten(prior.sample(rng)));
 
   using Theta = typename Prior::value_type;
-  const auto posterior = cj::posterior<L>(prior, as_batch<L>(model.data));
+  const auto posterior = cj::posterior<L>(prior, Form<L>::many(model.data));
   model.log_prior = [=](const Point& theta) { return prior.log_pdf(unflatten<Theta>(theta)); };
   model.log_posterior = [=](const Point& theta) {
     return posterior.log_pdf(unflatten<Theta>(theta));
   };
   model.log_likelihood = [](const Point& theta, const Points& data) {
-    const L likelihood{unflatten<Theta>(theta)};
     Wide sum = 0;
-    for (const Point& x : data) sum += likelihood.log_pdf(as_value<L>(x));
+    for (const Point& x : data) sum += Form<L>::log_likelihood(unflatten<Theta>(theta), x);
     return sum;
   };
   return model;
@@ -42,18 +41,17 @@ template <class L, class... Parameters>
 void check_pair_type(const AnyPair& reference, const Points& data,
                      const Parameters&... parameters) {
   using Prior = cj::conjugate_prior_t<L>;
-  using Real = typename L::scalar_type;
+  using Real = typename Prior::scalar_type;
   static_assert(cj::ConjugatePair<L, Prior>);
-  static_assert(std::same_as<typename Prior::scalar_type, Real> && size_of<Prior> == size_of<L>);
-  INFO(describe<L>());
+  static_assert(size_of<Prior> == size_of<L>);
+  INFO(describe<Prior>());
 
   const auto prior = make<Prior>(unchanged, parameters...);
   const Prior given_others =
-      cj::posterior<L>(prior, as_batch<L>(slice(data, 0, std::ssize(data) - 1)));
-  const auto predictive = cj::predictive<L>(given_others);
-  static_assert(std::same_as<decltype(predictive.log_pdf(as_value<L>(data.back()))), Real>);
+      cj::posterior<L>(prior, Form<L>::many(slice(data, 0, std::ssize(data) - 1)));
+
   check_instance_laws(PairOf<L>{prior}, reference, data,
-                      predictive.log_pdf(as_value<L>(data.back())), epsilon_of<Real>);
+                      Form<L>::predict(given_others, data.back()), epsilon_of<Real>);
 }
 
 template <class Widest, class... Others, class... Parameters>

@@ -99,8 +99,9 @@ Value read_value(const Wide*& next, Eigen::Index side) {
 template <class Value>
 Value unflatten(const Point& point) {
   const Wide* next = point.data();
-  return read_value<Value>(
-      next, Column<Value> ? static_cast<Eigen::Index>(point.size()) : side_of(point.size()));
+  if constexpr (requires { &Value::weights; })
+    return read_value<Value>(next, std::ssize(point) - 1);
+  return read_value<Value>(next, Column<Value> ? std::ssize(point) : side_of(point.size()));
 }
 
 // One value as a user may hold it: in floating point and of any size, so it can be a bad one.

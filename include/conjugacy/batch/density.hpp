@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "conjugacy/batch/density_blocks.hpp"
 #include "conjugacy/batch/describe.hpp"
 #include "conjugacy/batch/input.hpp"
@@ -12,6 +14,18 @@ namespace detail {
 template <class D>
 concept HasKernel = requires(const D& d) {
   { d.kernel() } -> DensityKernel;
+};
+
+/// The numbers that a distribution's densities are computed in. Counts need more than `float`
+/// holds.
+template <Distribution D>
+struct DensityType {
+  using type = typename D::scalar_type;
+};
+template <Distribution D>
+  requires HasKernel<D>
+struct DensityType<D> {
+  using type = decltype(std::declval<const D&>().kernel().constant);
 };
 
 template <Distribution D, class X>
@@ -38,15 +52,24 @@ typename D::scalar_type log_pdf_of(const D& d, const Expected& expected, const X
 template <HasKernel D, Scalar T>
 void densities_of_block(const D& d, const DensityKernel auto& kernel, const Block<const T>& block,
                         T* out) {
-  block_densities(kernel, block, out, [&](Index i) -> T {
+  const auto redo = [&](Index i) -> T {
     if constexpr (shape_of<D> == Shape::scalar) {
       return d.log_pdf(block(i, 0));
     } else if constexpr (shape_of<D> == Shape::vector) {
       return d.log_pdf(row_of(block, i));
     } else {
-      return d.log_pdf({block(i, 0), block(i, 1)});
+      return d.log_pdf(typename D::value_type{block(i, 0), block(i, 1)});
     }
-  });
+  };
+  if constexpr (Composite<decltype(d.kernel())>) {
+    Scratch<T, block_capacity> held(round_up(block.rows));  // since the output may be the input
+    kernel.fill(block, held.data());
+    for (Index i = 0; i < block.rows; ++i) {
+      out[i] = is_finite(held[i]) ? held[i] : redo(i);
+    }
+  } else {
+    block_densities(kernel, block, out, redo);
+  }
 }
 
 /// Refuses a range with a vector of the wrong size before anything is written.
@@ -64,7 +87,7 @@ void require_sizes(const Expected& expected, Data& data) {
 /// Gives each log density to `put(rows, fill)`, where `fill(block)` makes that many.
 template <Distribution D, class Data, class Put>
 CONJUGACY_INLINE void make_densities(const D& d, Data& xs, const Put& put) {
-  using T = typename D::scalar_type;
+  using T = typename DensityType<D>::type;
   const Expected expected = expected_by(d);
   if constexpr (HasKernel<D>) {
     const auto kernel = d.kernel();
@@ -86,7 +109,7 @@ CONJUGACY_INLINE void write_densities(const D& d, Data& xs, Out& out) {
   require_size({expected.owner, "out"}, output.count(),
                count_of<shape_of<D>>(expected, "data", xs));
   make_densities(d, xs, [&](Index rows, const auto& fill) {
-    output.template put_filled<typename D::scalar_type>(rows, 1, fill);
+    output.template put_filled<typename DensityType<D>::type>(rows, 1, fill);
   });
 }
 
@@ -101,14 +124,15 @@ template <Distribution D, class Data = detail::BracedValues<D>>
     result.resize(detail::count_of<detail::shape_of<D>>(detail::expected_by(d), "data", xs));
     detail::write_densities(d, xs, result);
   } else {
-    Index count = 0;
+    using Computed = typename detail::DensityType<D>::type;
+    std::vector<Computed> densities;
     detail::make_densities(d, xs, [&](Index rows, const auto& fill) {
-      if (result.size() < count + detail::round_up(rows)) {
-        result.conservativeResize(2 * count + detail::round_up(rows));
-      }
-      fill(detail::Block<T>{result.data() + std::exchange(count, count + rows), 0, rows, 1});
+      const std::size_t count = densities.size();
+      densities.resize(count + static_cast<std::size_t>(detail::round_up(rows)));
+      fill(detail::Block<Computed>{densities.data() + count, 0, rows, 1});
+      densities.resize(count + static_cast<std::size_t>(rows));
     });
-    result.conservativeResize(count);
+    result = Vector<Computed>::Map(densities.data(), std::ssize(densities)).template cast<T>();
   }
   return result;
 }
@@ -133,14 +157,17 @@ void log_pdf_into(const D& d, Data&& xs, Out&& out) {
 /// infinity, whatever the others are, NaN apart.
 template <Distribution D, class Data = detail::BracedValues<D>>
 [[nodiscard]] Wide<typename D::scalar_type> log_likelihood(const D& d, Data&& xs) {
-  using T = typename D::scalar_type;
+  using T = typename detail::DensityType<D>::type;
   const detail::Expected expected = detail::expected_by(d);
   detail::RunningSum<Wide<T>> total;
   if constexpr (detail::HasKernel<D>) {
     const auto kernel = d.kernel();
     const auto add_block = [&](const detail::Block<const T>& block, Index /*first*/) {
-      if (const auto sum = detail::block_log_likelihood(kernel, block); detail::is_finite(sum))
-          [[likely]] {
+      Wide<T> sum = detail::not_a_number<Wide<T>>;
+      if constexpr (!detail::Composite<decltype(d.kernel())>) {
+        sum = detail::block_log_likelihood(kernel, block);
+      }
+      if (detail::is_finite(sum)) [[likely]] {
         total.add(sum);
       } else {
         detail::Scratch<T, 2 * detail::block_capacity> each(detail::round_up(block.rows));

@@ -18,10 +18,14 @@ using LocalKernel =
 template <class K>
 concept Mapped = requires(K kernel) { kernel.map; };
 
+/// A kernel made of others, which writes a whole block itself with `fill(block, out)`.
+template <class K>
+concept Composite = requires { &K::fill; };
+
 /// Rows for each block of a kernel. Squared distances must stay in the first cache between passes.
 template <DensityKernel K>
 BlockRows density_rows(Index columns, Index group) {
-  const Index most = Mapped<K> ? block_capacity / 2 : 2 * block_capacity;
+  const Index most = Mapped<K> || Composite<K> ? block_capacity / 2 : 2 * block_capacity;
   return {std::min(block_rows(columns, group) / group * group, most), most};
 }
 

@@ -7,8 +7,9 @@
 namespace conjugacy::detail {
 
 template <Distribution D>
-inline constexpr Shape shape_of =
-    requires { D::is_matrix_valued; } ? Shape::other : shape_of_value<typename D::value_type>;
+inline constexpr Shape shape_of = requires { D::is_matrix_valued; } || requires {
+  D::component_type::is_matrix_valued;
+} ? Shape::other : shape_of_value<typename D::value_type>;
 
 /// A braced list of the distribution's values.
 template <Distribution D>

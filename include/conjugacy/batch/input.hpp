@@ -41,6 +41,20 @@ void for_each_value(const Expected& expected, Data& data, const Visit& visit) {
         visit(std::span<const Element>(row.data(), static_cast<std::size_t>(table.columns)), i);
       }
     }
+  } else if constexpr (EigenSparse<Data> && S == Shape::vector) {
+    const Table table = table_of<S>(expected, "data", data);
+    const auto pass_each = [&](const auto& by_observation) {
+      for (Index i = 0; i < table.rows; ++i) {
+        visit(by_observation.innerVector(i), i);
+      }
+    };
+    if constexpr (Data::IsVectorAtCompileTime) {
+      visit(data, 0);
+    } else if constexpr (Data::IsRowMajor) {
+      pass_each(data.eval());
+    } else {  // a row is scattered over all the columns, so they are sorted once
+      pass_each(typename Data::PlainObject(data.transpose()));
+    }
   } else {
     pass(data, 0);
   }

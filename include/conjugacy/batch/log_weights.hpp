@@ -23,7 +23,7 @@ struct ExponentialSum {
       top = highest;
     }
     const auto [equal, lower] = dispatch<T>([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
-      constexpr T underflow = (std::numeric_limits<T>::min_exponent + 2) * std::numbers::ln2_v<T>;
+      constexpr T underflow = (std::numeric_limits<T>::min_exponent + 2) * log_two<T>;
       V equals = T{0};
       V lowers = T{0};
       for (Index i = 0; i < block.rows; i += width<V>) {

@@ -109,6 +109,13 @@ class Output {
     }
   }
 
+  /// Writes the next values.
+  template <Number T>
+  void put(const Block<const T>& block) {
+    expected_.size = expected_.size == 0 ? fit(block.columns) : expected_.size;
+    put_block(block);
+  }
+
   /// Writes the next `rows` values, which `fill(block)` makes: in place if the layout allows.
   template <Number T, std::invocable<Block<T>> Fill>
   CONJUGACY_INLINE void put_filled(Index rows, Index columns, const Fill& fill) {

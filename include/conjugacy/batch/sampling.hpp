@@ -15,9 +15,20 @@ concept HasVectorSampler = Vectorisable<typename D::scalar_type> && requires(con
   { d.sampler() } -> Sampler;
 };
 
+/// A sampler may depend on the number of draws, which must repay any table.
+template <class D>
+  requires requires(const D& d) { d.sampler(); } || requires(const D& d) { d.sampler(Index{}); }
+decltype(auto) sampler_for(const D& d, [[maybe_unused]] Index count) {
+  if constexpr (requires { d.sampler(); }) {
+    return d.sampler();
+  } else {
+    return d.sampler(count);
+  }
+}
+
 template <class D>
 concept HasLabelSampler = requires(const D& d) {
-  { d.sampler() } -> LabelSampler;
+  { sampler_for(d, 0) } -> LabelSampler<ElementOf<typename D::value_type>>;
 };
 
 /// How many numbers make one value.
@@ -30,8 +41,8 @@ Index numbers_per_value(Index size) {
   }
 }
 
-template <std::integral Count>
-Index draw_count(Count n) {
+template <std::integral Size>
+Index draw_count(Size n) {
   if (static_cast<Index>(n) < 0) {
     fail(ErrorKind::invalid_argument, "sample_n: n is ", n, ", but must be at least 0");
   }
@@ -64,13 +75,16 @@ void sample_into(const D& d, G& rng, Out&& out) {
                                     });
     }
   } else if constexpr (detail::HasLabelSampler<D>) {
-    const auto& sampler = d.sampler();
+    using Integer = detail::ElementOf<typename D::value_type>;
+    const auto& sampler = detail::sampler_for(d, count);
     const Index most = detail::block_rows(expected.size, 8 * detail::granule);
     for (Index first = 0; first < count; first += most) {
-      output.template put_filled<int>(
+      output.template put_filled<Integer>(
           std::min(most, count - first), expected.size,
-          [&](const detail::Block<int>& block) { sampler.fill(rng, block); });
+          [&](const detail::Block<Integer>& block) { sampler.fill(rng, block); });
     }
+  } else if constexpr (requires { d.sampler().components; }) {
+    d.sampler().put_each(rng, count, [&](const auto& values) { output.put(values); });
   } else {
     for (Index i = 0; i < count; ++i) {
       output.put(static_cast<typename D::value_type>(d.sample(rng)));
@@ -80,8 +94,8 @@ void sample_into(const D& d, G& rng, Out&& out) {
 
 /// n draws: an Eigen vector of scalars, an Eigen matrix with one vector per row, or else a
 /// `std::vector`.
-template <Distribution D, Engine G, std::integral Count>
-[[nodiscard]] auto sample_n(const D& d, G& rng, Count n) {
+template <Distribution D, Engine G, std::integral Size>
+[[nodiscard]] auto sample_n(const D& d, G& rng, Size n) {
   using Value = typename D::value_type;
   const Index count = detail::draw_count(n);
   const detail::Expected expected = detail::expected_by(d);

@@ -53,9 +53,18 @@ constexpr auto listed_element() {
   }
 }
 
+template <class Owner, class Value, Shape S>
+struct Braced {
+  using type = std::initializer_list<typename decltype(listed_element<Owner, Value, S>())::type>;
+};
+template <class Owner, class Value, Shape S>
+  requires requires { typename Owner::braced_type; }
+struct Braced<Owner, Value, S> {
+  using type = typename Owner::braced_type;
+};
+
 template <class Owner, class Value, Shape S = shape_of_value<Value>>
-using BracedList =
-    std::initializer_list<typename decltype(listed_element<Owner, Value, S>())::type>;
+using BracedList = typename Braced<Owner, Value, S>::type;
 
 /// What the reader of some data expects of each value. A `size` of 0 takes the data's own.
 struct Expected {
@@ -70,10 +79,13 @@ struct Table {
   bool transposed;  // whether observations are the object's columns
 };
 
-template <Shape S, EigenDense Data>
+template <Shape S, class Data>
+  requires EigenDense<Data> || EigenSparse<Data>
 Table table_of(const Expected& expected, const char* argument, const Data& data) {
-  if (S == Shape::scalar || (Data::IsVectorAtCompileTime && expected.size == 1)) {
-    return {length({expected.owner, argument}, data), 1, data.cols() != 1};
+  if constexpr (EigenDense<Data>) {
+    if (S == Shape::scalar || (Data::IsVectorAtCompileTime && expected.size == 1)) {
+      return {length({expected.owner, argument}, data), 1, data.cols() != 1};
+    }
   }
   const Table table = Data::ColsAtCompileTime == 1 ? Table{1, data.rows(), true}
                                                    : Table{data.rows(), data.cols(), false};
@@ -93,7 +105,7 @@ template <Shape S, Countable Data>
 Index count_of(const Expected& expected, const char* argument, Data& data) {
   if constexpr (PlainRange<Data>) {
     return static_cast<Index>(std::ranges::distance(data));
-  } else if constexpr (EigenDense<Data> && S != Shape::other) {
+  } else if constexpr ((EigenDense<Data> || EigenSparse<Data>) && S != Shape::other) {
     return table_of<S>(expected, argument, data).rows;
   } else {
     return 1;
@@ -158,7 +170,7 @@ auto strided(const Expected& expected, const char* argument, Data& data) {
     };
     using Element =
         std::conditional_t<std::is_const_v<Record>, const decltype(numbers()), decltype(numbers())>;
-    constexpr Index columns = sizeof(Record) / sizeof(Element);
+    constexpr Index columns = sizeof(Record) / sizeof(Element);  // NOLINT(bugprone-sizeof-*)
     const auto rows = static_cast<Index>(std::ranges::size(data));
     if (rows > 0) {
       require_size({expected.owner, argument, 0}, columns, expected.size);

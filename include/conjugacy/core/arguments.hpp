@@ -181,13 +181,12 @@ Vector<T, D> to_vector(Parameter parameter, const From& x, Index size) {
   return result;
 }
 
-/// Reads a vector parameter, and checks each entry with `rule(parameter, entry)`.
-template <Scalar Real, int D, VectorLike From>
-Vector<Real, D> vector_parameter(Parameter parameter, const From& x,
-                                 Real (*rule)(Parameter, Real)) {
+/// Reads a vector parameter, and checks each entry with `Rule(parameter, entry)`.
+template <Scalar Real, int D, Real (*Rule)(Parameter, Real), VectorLike From>
+Vector<Real, D> vector_parameter(Parameter parameter, const From& x) {
   auto result = to_vector<Real, D>(parameter, x, checked_size<D>(parameter, length(parameter, x)));
   for (Index i = 0; i < result.size(); ++i) {
-    rule(parameter[i], result[i]);
+    Rule(parameter[i], result[i]);
   }
   return result;
 }
@@ -201,42 +200,66 @@ Index row_count(const T& x) {
   }
 }
 
-/// Reads a matrix that must be `size` by `size`.
-template <Scalar Real, int D, MatrixLike From>
-Matrix<Real, D> to_matrix(Parameter parameter, const From& x, Index size) {
-  const auto require_square = [&](Index columns) {
-    if (row_count(x) != size || columns != size) {
+template <MatrixLike T>
+Index column_count(Parameter parameter, const T& x) {
+  if constexpr (EigenDense<T> || EigenView<T>) {
+    return x.cols();
+  } else {
+    return row_count(x) == 0 ? 0 : length(parameter, *std::ranges::begin(x));
+  }
+}
+
+/// Reads a matrix that must be `rows` by `size`.
+template <Scalar Real, int Rows, int D, MatrixLike From>
+Eigen::Matrix<Real, Rows, D> to_rectangle(Parameter parameter, const From& x, Index rows,
+                                          Index size) {
+  const auto require_columns = [&](Index columns) {
+    if (row_count(x) != rows || columns != size) {
       fail(ErrorKind::invalid_argument, parameter, " is ", row_count(x), " by ", columns,
-           ", but must be ", size, " by ", size);
+           ", but must be ", rows, " by ", size);
     }
   };
   // Sizes are checked before anything is allocated, since they may come from a file.
-  if constexpr (EigenDense<From> || EigenView<From>) {
-    require_square(x.cols());
-  } else {
-    require_square(row_count(x) == 0 ? 0 : length(parameter, *std::ranges::begin(x)));
+  require_columns(column_count(parameter, x));
+  if constexpr (!EigenDense<From> && !EigenView<From>) {
     for (const auto& row : x) {
-      require_square(length(parameter, row));
+      require_columns(length(parameter, row));
     }
   }
-  Matrix<Real, D> result;
-  result.resize(size, size);
+  Eigen::Matrix<Real, Rows, D> result;
+  result.resize(rows, size);
   if constexpr (EigenView<From>) {
-    result = to_matrix<Real, D>(parameter, x.toDenseMatrix(), size);
+    result = to_rectangle<Real, Rows, D>(parameter, x.toDenseMatrix(), rows, size);
   } else if constexpr (EigenDense<From>) {
     const Entries<From> entries(x);
     for (Index j = 0; j < size; ++j) {
-      for (Index i = 0; i < size; ++i) {
+      for (Index i = 0; i < rows; ++i) {
         result(i, j) = static_cast<Real>(entries(i, j));
       }
     }
   } else {
     for (Index i = 0; const auto& row : x) {
-      read_vector(parameter, row, size, result.data() + i++, size);
+      read_vector(parameter, row, size, &result(i++, 0), result.colStride());
     }
   }
   return result;
 }
+
+/// The same for a square one.
+template <Scalar Real, int D, MatrixLike From>
+Matrix<Real, D> to_matrix(Parameter parameter, const From& x, Index size) {
+  return to_rectangle<Real, D, D>(parameter, x, size, size);
+}
+
+/// The number of rows of a matrix, where its type tells.
+template <MatrixLike T>
+inline constexpr int rows_of = [] {
+  if constexpr (EigenDense<T> || EigenView<T>) {
+    return static_cast<int>(T::RowsAtCompileTime);
+  } else {
+    return Contents<T>::size;
+  }
+}();
 
 /// The vector whose i-th entry is `entry(i)`, rounded to T.
 template <Number T, int D, std::invocable<Index> F>

@@ -32,6 +32,10 @@ concept EigenDense = requires(const std::remove_cvref_t<T>& m) {
   m.colwise();
 };
 
+/// A sparse Eigen matrix, vector or expression.
+template <class T>
+concept EigenSparse = !EigenDense<T> && requires(const std::remove_cvref_t<T>& m) { m.pruned(); };
+
 /// A range that is not an Eigen object. Eigen's vectors are ranges, but follow their own rule.
 template <class T>
 concept PlainRange = !EigenDense<T> && std::ranges::input_range<T>;

@@ -9,6 +9,10 @@
 #endif
 #endif
 
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "conjugacy needs exact sums, NaN and infinity: compile without -ffast-math or -Ofast"
+#endif
+
 // A kernel takes on a CPU target's instructions by being inlined into that target's entry point.
 // Left out of line it is still correct, so debug builds skip the cost of forcing it.
 #if defined(__GNUC__) && defined(__OPTIMIZE__)

@@ -34,8 +34,12 @@ inline void append(std::string& message, std::string_view text) { message += tex
 /// Numbers appear with all their digits, so that 1.0000000000000002 is not reported as 1.
 template <Number T>
 void append(std::string& message, T x) {
-  std::array<char, 64> text{};
-  message.append(text.data(), std::to_chars(text.data(), text.data() + text.size(), +x).ptr);
+  if constexpr (std::is_arithmetic_v<T>) {
+    std::array<char, 64> text{};
+    message.append(text.data(), std::to_chars(text.data(), text.data() + text.size(), +x).ptr);
+  } else {
+    append(message, static_cast<double>(x));
+  }
 }
 
 /// The one way out for every error. The message is the pieces joined.

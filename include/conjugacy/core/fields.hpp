@@ -81,6 +81,8 @@ std::string type_name() {
   std::string name = T::name;
   if constexpr (requires { T::likelihood_type::name; }) {
     name.append("<").append(T::likelihood_type::name).append(">");
+  } else if constexpr (requires { T::component_type::name; }) {
+    name.append("<").append(T::component_type::name).append(">");
   }
   return name;
 }
@@ -98,6 +100,8 @@ void print(std::ostream& out, const T& x) {
   };
   if constexpr (HasFields<T> && !Described<T>) {
     print(out, std::get<0>(x.fields()).value);
+  } else if constexpr (PlainRange<T> && !std::same_as<T, std::string>) {
+    list(std::ssize(x), [&](Index i) { out << x.begin()[i]; });
   } else if constexpr (!EigenDense<T>) {
     out << x;
   } else if constexpr (T::ColsAtCompileTime == 1) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <numbers>
 #include <type_traits>
@@ -10,10 +11,13 @@
 namespace conjugacy {
 
 // Formulas call these unqualified, so that a scalar type's own overloads are found too.
-using std::abs, std::exp, std::expm1, std::floor, std::log, std::log1p, std::sqrt;
+using std::abs, std::atan, std::exp, std::expm1, std::floor, std::log, std::log1p, std::sqrt;
 
 /// The signed type of sizes and positions, the same as Eigen's.
 using Index = std::ptrdiff_t;
+
+/// The type of counts.
+using Count = std::int64_t;
 
 /// A type that parameters can have.
 template <class T>
@@ -22,6 +26,22 @@ concept Scalar = std::numeric_limits<T>::is_specialized && !std::numeric_limits<
 /// A type that one number of the user's data can have.
 template <class T>
 concept Number = std::numeric_limits<std::remove_cvref_t<T>>::is_specialized;
+
+namespace detail {
+template <class T>
+concept HasLog1p = requires(const T& x) {
+  { log1p(x) } -> std::same_as<T>;
+};
+}  // namespace detail
+
+/// log(1 + x), for a type that has none of its own. The logarithm is taken of a rounded sum, and
+/// the rounding is then made good (Goldberg, 1991), in a way that leaves derivatives right.
+template <Scalar T>
+  requires(std::is_class_v<T> && !detail::HasLog1p<T>)
+T log1p(const T& x) {
+  const T sum = 1 + x;
+  return sum > 0 && sum < 2 ? log(sum) + (x - (sum - 1)) / sum : log(sum);
+}
 
 /// The type that sums and single values are computed in: `Real`, but at least `double`.
 template <Scalar Real>
@@ -45,20 +65,48 @@ template <class... Ts>
 using DeducedReal = std::conditional_t<std::is_void_v<typename WidestScalar<Ts...>::type>, double,
                                        typename WidestScalar<Ts...>::type>;
 
+// The constants of a class type, and then those of the built-in types.
 template <Scalar T>
-inline constexpr T infinity = std::numeric_limits<T>::infinity();
+inline const T infinity = std::numeric_limits<T>::infinity();
 template <Scalar T>
-inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
+inline const T not_a_number = std::numeric_limits<T>::quiet_NaN();
 template <Scalar T>
-inline constexpr T epsilon = std::numeric_limits<T>::epsilon();
+inline const T epsilon = std::numeric_limits<T>::epsilon();
 template <Scalar T>
-inline constexpr T smallest_normal = std::numeric_limits<T>::min();
+inline const T smallest_normal = std::numeric_limits<T>::min();
 template <Scalar T>
-inline constexpr T largest = std::numeric_limits<T>::max();
+inline const T largest = std::numeric_limits<T>::max();
 template <Scalar T>
-inline constexpr T two_pi = 2 * std::numbers::pi_v<T>;
+inline const T two_pi = 8 * atan(T{1});
 template <Scalar T>
-inline constexpr T half_log_two_pi = static_cast<T>(0.918938533204672741780329736405617640L);
+inline const T log_two = log(T{2});
+template <Scalar T>
+inline const T half_log_two_pi = log(8 * atan(T{1})) / 2;
+
+template <Scalar T>
+  requires std::floating_point<T>
+inline constexpr T infinity<T> = std::numeric_limits<T>::infinity();
+template <Scalar T>
+  requires std::floating_point<T>
+inline constexpr T not_a_number<T> = std::numeric_limits<T>::quiet_NaN();
+template <Scalar T>
+  requires std::floating_point<T>
+inline constexpr T epsilon<T> = std::numeric_limits<T>::epsilon();
+template <Scalar T>
+  requires std::floating_point<T>
+inline constexpr T smallest_normal<T> = std::numeric_limits<T>::min();
+template <Scalar T>
+  requires std::floating_point<T>
+inline constexpr T largest<T> = std::numeric_limits<T>::max();
+template <Scalar T>
+  requires std::floating_point<T>
+inline constexpr T two_pi<T> = 2 * std::numbers::pi_v<T>;
+template <Scalar T>
+  requires std::floating_point<T>
+inline constexpr T log_two<T> = std::numbers::ln2_v<T>;
+template <Scalar T>
+  requires std::floating_point<T>
+inline constexpr T half_log_two_pi<T> = static_cast<T>(0.918938533204672741780329736405617640L);
 
 template <Scalar T>
 constexpr bool is_nan(T x) {

@@ -41,8 +41,9 @@ class Scratch {
   T* data_ = local_.data();
 };
 
-/// Capacity for one vector of size D. A dynamic size stays off the heap up to 64.
+/// Capacity for one vector of size D. A dynamic size stays off the heap up to 64, with room for a
+/// response.
 template <int D>
-inline constexpr Index vector_capacity = D > 0 ? D : 64;
+inline constexpr Index vector_capacity = D > 0 ? D : 65;
 
 }  // namespace conjugacy::detail

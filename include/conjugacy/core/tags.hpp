@@ -22,6 +22,30 @@ struct StdDev {
 template <Number T>
 StdDev(T) -> StdDev<T>;
 
+/// A number of trials.
+template <Number T = Count>
+struct Trials {
+  T value;
+};
+template <Number T>
+Trials(T) -> Trials<T>;
+
+/// The time, area or population over which events were counted.
+template <Number T = double>
+struct Exposure {
+  T value;
+};
+template <Number T>
+Exposure(T) -> Exposure<T>;
+
+/// A time that passed with no event yet.
+template <Number T = double>
+struct Censored {
+  T value;
+};
+template <Number T>
+Censored(T) -> Censored<T>;
+
 /// A gamma distribution's rate: the mean is shape / rate.
 template <Number T = double>
 struct Rate {

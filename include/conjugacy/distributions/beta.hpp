@@ -1,6 +1,7 @@
 #pragma once
 
 #include "conjugacy/distributions/detail/beta_kernel.hpp"
+#include "conjugacy/distributions/detail/line.hpp"
 #include "conjugacy/distributions/detail/simplex.hpp"
 #include "conjugacy/distributions/detail/univariate.hpp"
 #include "conjugacy/math/incomplete.hpp"
@@ -80,6 +81,8 @@ class Beta : public detail::Univariate<Beta<Real>, Real> {
 
   /// What the batch densities run.
   [[nodiscard]] auto kernel() const { return detail::BetaKernel<Real>(a(), b()).for_lanes(); }
+  /// What quadrature runs.
+  [[nodiscard]] auto line() const { return detail::Line<Work>::beta(a(), b()); }
   /// What the batch draws run.
   [[nodiscard]] detail::BetaSampler<Real> sampler() const { return {alpha_, beta_}; }
 

@@ -12,6 +12,31 @@
 
 namespace conjugacy {
 
+namespace detail {
+
+template <Scalar T>
+T require_log_weight(Parameter parameter, T x) {
+  return require(x < infinity<T>, parameter, x, "finite or minus infinity");
+}
+
+/// Reads probabilities that sum to 1 to the precision of `float`, and scales them to do so.
+template <Scalar Real, int D, VectorLike P>
+Vector<Real, D> read_probabilities(const char* owner, const P& probabilities) {
+  auto p = vector_parameter<Real, D, require_non_negative>({owner, "probabilities"}, probabilities);
+  require(p.size() <= std::numeric_limits<int>::max(), {owner, "the number of labels"}, p.size(),
+          "below 2^31");
+  const auto total = accurate_sum<Wide<Real>>(p.size(), p);
+  require(abs(total - 1) <= simplex_tolerance(p.size()), {owner, "the sum of probabilities"}, total,
+          "1; from_weights takes any sum");
+  const bool as_given = abs(total - 1) <= 2 * epsilon<Real>;
+  for (Real& each : p) {
+    each = std::min(as_given ? each : narrow<Real>(each / total), Real{1});
+  }
+  return p;
+}
+
+}  // namespace detail
+
 /// The categorical distribution: one of K labels, counted from 0.
 template <Scalar Real = double, int D = Eigen::Dynamic>
 class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
@@ -25,8 +50,7 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
   /// The probabilities must sum to 1 to the precision of `float`, and are then scaled to do so.
   template <detail::VectorLike P>
   explicit Categorical(const P& probabilities)
-      : probabilities_(normalised(detail::vector_parameter<Real, D>(
-            {name, "probabilities"}, probabilities, detail::require_non_negative<Real>))),
+      : probabilities_(detail::read_probabilities<Real, D>(name, probabilities)),
         table_(probabilities_.data(), size()) {}
 
   /// `Categorical{0.2, 0.3, 0.5}`.
@@ -36,8 +60,8 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
   /// Probabilities in proportion to weights that are finite, not negative, and not all 0.
   template <detail::VectorLike W = detail::BracedVector<Real>>
   static Categorical from_weights(const W& weights) {
-    const auto w = detail::vector_parameter<Work, D>({name, "weights"}, weights,
-                                                     detail::require_non_negative<Work>);
+    const auto w =
+        detail::vector_parameter<Work, D, detail::require_non_negative>({name, "weights"}, weights);
     const Work top = detail::require_positive({name, "the largest of the weights"}, w.maxCoeff());
     // Weights are rescaled only where their sum could overflow, since that costs a rounding.
     const Work unit = top > sqrt(detail::largest<Work>) ? top : 1;
@@ -49,10 +73,8 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
   /// The same from logarithms of weights, of which some may be minus infinity.
   template <detail::VectorLike W = detail::BracedVector<Real>>
   static Categorical from_log_weights(const W& log_weights) {
-    const auto w = detail::vector_parameter<Work, D>(
-        {name, "log_weights"}, log_weights, +[](detail::Parameter entry, Work x) {
-          return detail::require(x < detail::infinity<Work>, entry, x, "finite or minus infinity");
-        });
+    const auto w = detail::vector_parameter<Work, D, detail::require_log_weight>(
+        {name, "log_weights"}, log_weights);
     const Work top = detail::require_finite({name, "the largest of the log_weights"}, w.maxCoeff());
     return from_weights(
         detail::make_vector<Work, D>(w.size(), [&](Index k) { return exp(w[k] - top); }));
@@ -135,19 +157,6 @@ class Categorical : public detail::Univariate<Categorical<Real, D>, Real> {
       const Work p = probabilities_[first + i];
       return p > 0 ? term(static_cast<Work>(first + i), p) : 0;
     });
-  }
-
-  static Vector<Real, D> normalised(Vector<Real, D> p) {
-    detail::require(p.size() <= std::numeric_limits<int>::max(), {name, "the number of labels"},
-                    p.size(), "below 2^31");
-    const auto total = detail::accurate_sum<Work>(p.size(), p);
-    detail::require(abs(total - 1) <= detail::simplex_tolerance(p.size()),
-                    {name, "the sum of probabilities"}, total, "1; from_weights takes any sum");
-    const bool as_given = abs(total - 1) <= 2 * detail::epsilon<Real>;
-    for (Real& each : p) {
-      each = std::min(as_given ? each : detail::narrow<Real>(each / total), Real{1});
-    }
-    return p;
   }
 
   [[nodiscard]] Work positive_variance(const char* quantity) const {

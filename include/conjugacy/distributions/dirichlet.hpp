@@ -18,8 +18,8 @@ class Dirichlet {
   /// Every shape is finite and above 0.
   template <detail::VectorLike A>
   explicit Dirichlet(const A& alpha)
-      : alpha_(detail::vector_parameter<Real, D>({name, "alpha"}, alpha,
-                                                 detail::require_positive<Real>)) {}
+      : alpha_(
+            detail::vector_parameter<Real, D, detail::require_positive>({name, "alpha"}, alpha)) {}
 
   /// `Dirichlet{1.0, 2.0, 3.0}`.
   Dirichlet(detail::BracedVector<Real> alpha)  // NOLINT(*-explicit-*)

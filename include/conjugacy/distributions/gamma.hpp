@@ -2,6 +2,7 @@
 
 #include "conjugacy/core/tags.hpp"
 #include "conjugacy/distributions/detail/gamma_kernel.hpp"
+#include "conjugacy/distributions/detail/line.hpp"
 #include "conjugacy/distributions/detail/univariate.hpp"
 #include "conjugacy/math/incomplete.hpp"
 #include "conjugacy/math/moments.hpp"
@@ -93,6 +94,8 @@ class Gamma : public detail::Univariate<Gamma<Real>, Real> {
 
   /// What the batch densities run.
   [[nodiscard]] detail::GammaKernel<Real, way> kernel() const { return {a(), r()}; }
+  /// What quadrature runs.
+  [[nodiscard]] auto line() const { return detail::Line<Work>::gamma(a(), r(), 1); }
   /// What the batch draws run.
   [[nodiscard]] detail::GammaSampler<Real, way> sampler() const { return {shape_, scale_}; }
 

@@ -44,10 +44,8 @@ class IndependentBeta {
   template <detail::VectorLike A = detail::BracedVector<Real>,
             detail::VectorLike B = detail::BracedVector<Real>>
   IndependentBeta(const A& alpha, const B& beta)
-      : alpha_(detail::vector_parameter<Real, D>({name, "alpha"}, alpha,
-                                                 detail::require_positive<Real>)),
-        beta_(detail::vector_parameter<Real, D>({name, "beta"}, beta,
-                                                detail::require_positive<Real>)) {
+      : alpha_(detail::vector_parameter<Real, D, detail::require_positive>({name, "alpha"}, alpha)),
+        beta_(detail::vector_parameter<Real, D, detail::require_positive>({name, "beta"}, beta)) {
     detail::require_size({name, "beta"}, beta_.size(), alpha_.size());
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "conjugacy/distributions/detail/gamma_kernel.hpp"
+#include "conjugacy/distributions/detail/line.hpp"
 #include "conjugacy/distributions/detail/univariate.hpp"
 #include "conjugacy/math/incomplete.hpp"
 #include "conjugacy/math/moments.hpp"
@@ -38,13 +39,13 @@ class InvGamma : public detail::Univariate<InvGamma<Real>, Real> {
 
   /// The standardised third moment; infinite up to shape 3, and undefined up to 2.
   [[nodiscard]] Real skewness() const {
-    require_variance("skewness");
+    detail::require_finite_variance({name, "skewness"}, shape_);
     return shape_ > 3 ? 4 * sqrt(shape_ - 2) / (shape_ - 3) : detail::infinity<Real>;
   }
 
   /// The standardised fourth moment, less 3; infinite up to shape 4, and undefined up to 2.
   [[nodiscard]] Real excess_kurtosis() const {
-    require_variance("excess_kurtosis");
+    detail::require_finite_variance({name, "excess_kurtosis"}, shape_);
     return shape_ > 4 ? (30 + 24 / (shape_ - 3)) / (shape_ - 4) : detail::infinity<Real>;
   }
 
@@ -66,6 +67,8 @@ class InvGamma : public detail::Univariate<InvGamma<Real>, Real> {
 
   /// What the batch densities run.
   [[nodiscard]] detail::GammaKernel<Real, way> kernel() const { return {a(), s()}; }
+  /// What quadrature runs.
+  [[nodiscard]] auto line() const { return detail::Line<Work>::gamma(a(), s(), -1); }
   /// What the batch draws run.
   [[nodiscard]] detail::GammaSampler<Real, way> sampler() const { return {shape_, scale_}; }
 
@@ -75,12 +78,6 @@ class InvGamma : public detail::Univariate<InvGamma<Real>, Real> {
 
   [[nodiscard]] Work a() const { return shape_; }
   [[nodiscard]] Work s() const { return scale_; }
-
-  void require_variance(const char* quantity) const {
-    if (shape_ <= 2) {
-      detail::undefined({name, quantity}, "shape ", shape_, " gives an infinite variance");
-    }
-  }
 
   [[nodiscard]] Work log_density(Work x) const {
     return x > 0 && detail::is_finite(x)

@@ -18,7 +18,7 @@ class MultivariateBernoulli {
   /// Each probability is in [0, 1].
   template <detail::VectorLike P>
   explicit MultivariateBernoulli(const P& p)
-      : p_(detail::vector_parameter<Real, D>({name, "p"}, p, detail::require_probability<Real>)) {}
+      : p_(detail::vector_parameter<Real, D, detail::require_probability>({name, "p"}, p)) {}
 
   /// `MultivariateBernoulli{0.2, 0.9}`.
   MultivariateBernoulli(detail::BracedVector<Real> p)  // NOLINT(*-explicit-*)

@@ -60,8 +60,7 @@ class MultivariateNormal {
   template <detail::VectorLike M = detail::BracedVector<Real>,
             detail::CovarianceLike C = detail::BracedMatrix<Real>>
   MultivariateNormal(const M& mean, C&& covariance)
-      : mean_(
-            detail::vector_parameter<Real, D>({name, "mean"}, mean, detail::require_finite<Real>)),
+      : mean_(detail::vector_parameter<Real, D, detail::require_finite>({name, "mean"}, mean)),
         covariance_({name, "covariance"}, std::forward<C>(covariance), dimension()) {}
 
   /// From a draw of the prior.
@@ -84,8 +83,7 @@ class MultivariateNormal {
             detail::MatrixLike P = detail::BracedMatrix<Real>>
   static MultivariateNormal from_precision(const M& mean, const P& precision) {
     const detail::PositiveDefinite<Work, D> checked({name, "precision"}, precision, size_of(mean));
-    return {mean, Covariance::from_factor({name, "covariance"},
-                                          checked.factor_of_inverse({name, "precision"}))};
+    return {mean, Covariance::from_factor({name, "covariance"}, checked.factor_of_inverse())};
   }
 
   /// The mean.

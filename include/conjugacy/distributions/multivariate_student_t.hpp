@@ -61,8 +61,8 @@ class MultivariateStudentT {
             detail::CovarianceLike S = detail::BracedMatrix<Real>>
   MultivariateStudentT(N dof, const M& location, S&& shape)
       : dof_(detail::require_positive({name, "dof"}, static_cast<Real>(dof))),
-        location_(detail::vector_parameter<Real, D>({name, "location"}, location,
-                                                    detail::require_finite<Real>)),
+        location_(detail::vector_parameter<Real, D, detail::require_finite>({name, "location"},
+                                                                            location)),
         shape_({name, "shape"}, std::forward<S>(shape), dimension()) {}
 
   /// The degrees of freedom.
@@ -71,6 +71,8 @@ class MultivariateStudentT {
   [[nodiscard]] const value_type& location() const { return location_; }
   /// The shape matrix, which the covariance tends to as `dof` grows.
   [[nodiscard]] const Matrix<Real, D>& shape() const { return shape_.matrix(); }
+  /// The lower Cholesky factor of `shape`.
+  [[nodiscard]] const Matrix<Real, D>& shape_cholesky() const { return shape_.factor(); }
   /// The number of coordinates.
   [[nodiscard]] Index dimension() const { return location_.size(); }
 

@@ -49,8 +49,7 @@ class NormInvWishart {
   template <Number A, detail::CovarianceLike P = detail::BracedMatrix<Real>, Number G,
             detail::VectorLike M = detail::BracedVector<Real>>
   NormInvWishart(A alpha, P&& psi, G gamma, const M& delta)
-      : delta_(detail::vector_parameter<Real, D>({name, "delta"}, delta,
-                                                 detail::require_finite<Real>)),
+      : delta_(detail::vector_parameter<Real, D, detail::require_finite>({name, "delta"}, delta)),
         psi_({name, "psi"}, std::forward<P>(psi), dimension()),
         alpha_(detail::require_wishart_dof({name, "alpha"}, static_cast<Real>(alpha), dimension())),
         gamma_(detail::require_positive({name, "gamma"}, static_cast<Real>(gamma))) {}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "conjugacy/core/tags.hpp"
+#include "conjugacy/distributions/detail/line.hpp"
 #include "conjugacy/distributions/detail/univariate.hpp"
 #include "conjugacy/math/incomplete.hpp"
 #include "conjugacy/math/moments.hpp"
@@ -132,6 +133,8 @@ class Normal : public detail::Univariate<Normal<Real>, Real> {
             mean_,
             {stddev_}};
   }
+  /// What quadrature runs.
+  [[nodiscard]] auto line() const { return detail::Line<Work>::normal(mean_, stddev_); }
   /// What the batch draws run.
   [[nodiscard]] detail::NormalSampler<Real> sampler() const { return {mean_, stddev_}; }
 

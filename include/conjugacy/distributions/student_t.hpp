@@ -1,5 +1,6 @@
 #pragma once
 
+#include "conjugacy/distributions/detail/line.hpp"
 #include "conjugacy/distributions/detail/student.hpp"
 #include "conjugacy/distributions/detail/univariate.hpp"
 #include "conjugacy/math/incomplete.hpp"
@@ -120,6 +121,8 @@ class StudentT : public detail::Univariate<StudentT<Real>, Real> {
             location_,
             {detail::is_usable_anchor(width) ? width : detail::not_a_number<T>}};
   }
+  /// What quadrature runs.
+  [[nodiscard]] auto line() const { return detail::Line<Work>::student(v(), location_, s()); }
   /// What the batch draws run.
   [[nodiscard]] detail::StudentSampler<Real> sampler() const {
     return {{dof_ / 2, 1}, location_, scale_};
@@ -134,7 +137,7 @@ class StudentT : public detail::Univariate<StudentT<Real>, Real> {
 
   /// log(z^2 / dof), for where that overflows or underflows.
   [[nodiscard]] Work log_odds(Work half_distance) const {
-    return 2 * (detail::log_quotient(half_distance, s()) + std::numbers::ln2_v<Work>)-log(v());
+    return 2 * (detail::log_quotient(half_distance, s()) + detail::log_two<Work>)-log(v());
   }
 
   [[nodiscard]] Work log_density(Work x) const {
@@ -152,13 +155,13 @@ class StudentT : public detail::Univariate<StudentT<Real>, Real> {
     const Work u = half_distance / s() * 2 / sqrt(v());
     auto point = detail::beta_tail_at_odds(Work{0.5}, v() / 2, u * u,
                                            [&] { return log_odds(half_distance); });
-    point.log_density += std::numbers::ln2_v<Work>;
+    point.log_density += detail::log_two<Work>;
     return point;
   }
 
   [[nodiscard]] detail::Tail<Work> tail(Work x) const {
     const detail::Tail<Work> both = distance_tail(abs(x / 2 - location_ / 2)).tail;
-    return {x < location_, both.side(false) / 2, both.log_side(false) - std::numbers::ln2_v<Work>};
+    return {x < location_, both.side(false) / 2, both.log_side(false) - detail::log_two<Work>};
   }
 
   [[nodiscard]] Work inverse_cdf(Work p) const {

@@ -31,6 +31,8 @@ class Wishart {
   [[nodiscard]] Real dof() const { return dof_; }
   /// The scale matrix.
   [[nodiscard]] const value_type& scale() const { return scale_.matrix(); }
+  /// The lower Cholesky factor of `scale`.
+  [[nodiscard]] const value_type& scale_cholesky() const { return scale_.factor(); }
   /// The number of rows, D.
   [[nodiscard]] Index dimension() const { return scale_.size(); }
 

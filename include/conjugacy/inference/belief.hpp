@@ -43,7 +43,7 @@ class Belief {
   using Accumulator = detail::AccumulatorOf<L>;
   using Scorer = typename detail::ScorerChoice<L>::type;
   using Entry = typename detail::BracedObservation<L>::type;
-  using Weight = Wide<detail::RealOf<detail::ObservationOf<L>>>;
+  using Weight = Wide<typename conjugate_prior_t<L>::scalar_type>;
   static constexpr bool own = detail::OwnAccumulator<Accumulator>;
   static constexpr bool has_cache = requires(const Scorer& scorer) { scorer.cache(); };
 
@@ -152,6 +152,13 @@ class Belief {
   [[nodiscard]] auto predictive(const Known&... known) const {
     return Traits::predictive(posterior(), known...);
   }
+  /// The same, for features in braces.
+  template <class Features = detail::BracedVector<Weight>>
+    requires std::same_as<Features, detail::BracedVector<Weight>>
+  [[nodiscard]] auto predictive(const Features& features) const {
+    return Traits::predictive(posterior(), features);
+  }
+
   /// log p(everything seen).
   [[nodiscard]] auto log_evidence() const { return Traits::log_evidence(prior_, statistics_); }
   /// One draw from the posterior.
@@ -191,7 +198,7 @@ class Belief {
   static Belief from_fields(const prior_type& prior, Statistics<L> statistics,
                             const Cache&... cache) {
     Belief belief(prior, std::move(statistics));
-    (belief.scorer_.restore(belief.posterior(), cache), ...);
+    (belief.scorer_.restore(belief.prior_, belief.statistics_, cache), ...);
     return belief;
   }
 

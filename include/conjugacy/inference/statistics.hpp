@@ -2,6 +2,7 @@
 
 #include "conjugacy/batch/describe.hpp"
 #include "conjugacy/batch/input.hpp"
+#include "conjugacy/core/fields.hpp"
 #include "conjugacy/inference/traits.hpp"
 
 namespace conjugacy {
@@ -51,7 +52,7 @@ void absorb(AccumulatorOf<L>& accumulator, Data& data, bool removable) {
   using A = AccumulatorOf<L>;
   constexpr Shape shape = observation_shape<L>;
   const Expected expected = expected_of<L>(accumulator);
-  if constexpr (OwnAccumulator<A> && Number<ElementOf<Data>> &&
+  if constexpr (requires { typename A::template block_type<ElementOf<Data>>; } &&
                 (PlainRange<Data> || EigenDense<Data>)) {
     using T = typename A::template block_type<ElementOf<Data>>;
     const auto add_block = [&](const Block<const T>& block, Index first) {
@@ -77,6 +78,8 @@ void absorb(AccumulatorOf<L>& accumulator, Data& data, bool removable) {
                  : 0;
     }
     for_each_block<T, shape>(expected, data, accumulator.block_sizes(), add_block, done);
+  } else if constexpr (requires { accumulator.add_batch(data); }) {
+    accumulator.add_batch(data);
   } else {
     for_each_value<shape>(expected, data, [&](const auto& x, Index i) {
       add_indexed<L>(accumulator, expected, x, i);
@@ -131,7 +134,7 @@ class WeightReader {
 template <Likelihood L>
 class Statistics : public detail::AccumulatorOf<L> {
   using Base = detail::AccumulatorOf<L>;
-  using Real = Wide<detail::RealOf<detail::ObservationOf<L>>>;
+  using Real = Wide<typename conjugate_prior_t<L>::scalar_type>;
 
  public:
   using likelihood_type = L;
@@ -160,9 +163,9 @@ class Statistics : public detail::AccumulatorOf<L> {
   }
 
   /// From a total weight, a mean, and the sum of weighted squares about that mean.
-  template <Number Count, class Mean = detail::BracedVector<Real>,
+  template <Number Total, class Mean = detail::BracedVector<Real>,
             class Scatter = detail::BracedMatrix<Real>>
-  static Statistics from_moments(Count count, const Mean& mean, const Scatter& scatter) {
+  static Statistics from_moments(Total count, const Mean& mean, const Scatter& scatter) {
     return Statistics(Base::from_moments(static_cast<decltype(std::declval<Base>().count())>(count),
                                          mean, scatter));
   }

@@ -56,9 +56,10 @@ template <Likelihood L, class Prior>
 const conjugate_prior_t<Matched<L, Prior>>& checked_prior(const Prior& prior) {
   using Needed = conjugate_prior_t<Matched<L, Prior>>;
   if constexpr (ConjugatePair<L, Prior>) {
-    return prior;
+    return prior;  // NOLINT(bugprone-return-const-ref-from-parameter)
   } else {
-    if constexpr (requires { typename conjugate_traits<L>::template WrongPrior<Prior>; }) {
+    // g++ 12 never finds a plain type requirement on a member template to hold.
+    if constexpr (requires(typename conjugate_traits<L>::template WrongPrior<Prior>* e) { e; }) {
       const typename conjugate_traits<L>::template WrongPrior<Prior> error [[maybe_unused]];
     } else {
       static_assert(the_prior_must_be<Needed, Prior>, "pass a conjugate_prior_t<L> as the prior");

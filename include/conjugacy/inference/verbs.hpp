@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "conjugacy/inference/statistics.hpp"
 
@@ -42,10 +43,31 @@ decltype(auto) summarise(const Prior& prior, Data& data) {
       require_size({Data::owner, "Statistics"}, data.dimension(), prior.dimension());
     }
     return std::as_const(data);
+  } else if constexpr (requires(typename conjugate_traits<L>::template WrongData<Data>* e) { e; }) {
+    const typename conjugate_traits<L>::template WrongData<Data> error [[maybe_unused]];
+    return no_statistics<L>(prior);
   } else {
     AccumulatorOf<L> accumulator = no_statistics<L>(prior);
     absorb<L>(accumulator, data, false);
     return accumulator;
+  }
+}
+
+/// The size of a vector, or of the features or the state that an observation speaks of.
+template <class X>
+Index size_of_observation(const X& x) {
+  if constexpr (requires { x.first; }) {
+    return size_of_observation(x.first);
+  } else if constexpr (requires { x.features; }) {
+    return size_of_observation(x.features);
+  } else if constexpr (requires { x.factor(); }) {
+    return std::max<Index>(x.factor().rows() - 1, 1);
+  } else if constexpr (VectorLike<X>) {
+    return length({"fit_mle", "the first observation"}, x);
+  } else if constexpr (EigenSparse<X>) {
+    return x.size();
+  } else {
+    return 1;
   }
 }
 
@@ -69,11 +91,48 @@ template <Likelihood L, class Prior, class Data = detail::BracedData<L>>
   return conjugate_traits<M>::posterior(belief, detail::summarise<M>(belief, data));
 }
 
+/// Does not compile: the type in angle brackets has no conjugate prior.
+template <class L, class Prior, class Data = detail::BracedVector<>>
+  requires(!Likelihood<L>)
+Prior posterior(const Prior& prior, Data&& /*data*/) {
+  static_assert(detail::never<L>,
+                "name the likelihood of the data, as in posterior<Bernoulli<>>(prior, data)");
+  return prior;
+}
+
 /// The distribution of the next observation, with L's parameters integrated out.
 template <Likelihood L, class Prior, class... Known>
 [[nodiscard]] auto predictive(const Prior& prior, const Known&... known) {
-  return conjugate_traits<detail::Matched<L, Prior>>::predictive(detail::checked_prior<L>(prior),
-                                                                 known...);
+  using Traits = conjugate_traits<detail::Matched<L, Prior>>;
+  const auto& belief = detail::checked_prior<L>(prior);
+  if constexpr (requires { Traits::predictive(belief, known...); }) {
+    return Traits::predictive(belief, known...);
+  } else {
+    static_assert(detail::never<L>,
+                  "after the prior, pass what is known of the next observation, if anything: "
+                  "Trials{n}, Exposure{t}, Variance{v}, the features, or H and R");
+    return belief;
+  }
+}
+
+/// The same, for features in braces.
+template <Likelihood L, class Prior,
+          class Features = detail::BracedVector<typename Prior::scalar_type>>
+  requires std::same_as<Features, detail::BracedVector<typename Prior::scalar_type>>
+[[nodiscard]] auto predictive(const Prior& prior, const Features& features) {
+  return predictive<L>(prior, std::span{features});
+}
+
+/// The same, for H and R in braces.
+template <Likelihood L, class Prior, class H = detail::BracedMatrix<typename Prior::scalar_type>,
+          class R = H>
+  requires std::same_as<H, detail::BracedMatrix<typename Prior::scalar_type>>
+[[nodiscard]] auto predictive(const Prior& prior, const H& h, const R& r) {
+  if constexpr (std::same_as<R, H>) {
+    return predictive<L>(prior, std::span{h}, std::span{r});
+  } else {
+    return predictive<L>(prior, std::span{h}, r);
+  }
 }
 
 /// log p(data), for the observations in the order given, with every constant included.
@@ -87,11 +146,13 @@ template <Likelihood L, class Prior, class Data = detail::BracedData<L>>
 /// The L at the joint mode of the posterior.
 template <Likelihood L, class Prior, class Data = detail::BracedData<L>>
 [[nodiscard]] auto fit_map(const Prior& prior, Data&& data) {
+  static_assert(
+      requires { prior.mode(); }, "fit_map needs a prior with a mode(), which a Mixture lacks");
   const auto mode = posterior<L>(prior, data).mode();
   if constexpr (std::constructible_from<L, decltype(mode)>) {
     return L(mode);
   } else {
-    return mode;  // L is a mere tag
+    return mode;  // L needs something known as well, or is a mere tag
   }
 }
 
@@ -113,21 +174,21 @@ template <Likelihood L, class Data = detail::BracedData<L>>
     A accumulator{};
     detail::absorb<L>(accumulator, data, false);
     return detail::fit_summary<L>(accumulator);
-  } else if constexpr (detail::observation_shape<L> != detail::Shape::vector) {
+  } else if constexpr (detail::observation_shape<L> == detail::Shape::scalar) {
     static_assert(detail::never<L>,
                   "write fit_mle<L>(data, size): labels do not tell how many there are");
     return fit_mle<L>(data, 1);
-  } else if constexpr (detail::EigenDense<Data>) {
+  } else if constexpr (detail::EigenDense<Data> || detail::EigenSparse<Data>) {
     return fit_mle<L>(
         data,
         std::max<Index>(
             detail::table_of<detail::Shape::vector>({"fit_mle", 0}, "data", data).columns, 1));
   } else {  // the first observation tells the size
     std::optional<A> accumulator;
-    detail::for_each_value<detail::Shape::vector>(
+    detail::for_each_value<detail::observation_shape<L>>(
         {"fit_mle", 0}, data, [&](const auto& x, Index i) {
-          A& sized = accumulator ? *accumulator
-                                 : accumulator.emplace(detail::length({"fit_mle", "data", i}, x));
+          A& sized =
+              accumulator ? *accumulator : accumulator.emplace(detail::size_of_observation(x));
           detail::add_indexed<L>(sized, detail::expected_of<L>(sized), x, i);
         });
     return detail::fit_summary<L>(accumulator ? *accumulator : A(1));

@@ -210,8 +210,8 @@ void sample_into(const D& d, G& rng, Out&& out) {
 }
 
 /// `conjugacy::sample_n`, with the draws of `parallel::sample_into`.
-template <Distribution D, Engine G, std::integral Count>
-[[nodiscard]] auto sample_n(const D& d, G& rng, Count n) {
+template <Distribution D, Engine G, std::integral Size>
+[[nodiscard]] auto sample_n(const D& d, G& rng, Size n) {
   const Index count = detail::draw_count(n);
   detail::SplitMix spare(0);
   auto draws = conjugacy::sample_n(d, spare, std::min<Index>(count, 1));  // tells the type and size

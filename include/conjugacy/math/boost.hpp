@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <boost/math/policies/policy.hpp>
 #include <boost/math/quadrature/gauss.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
+#include <boost/math/tools/toms748_solve.hpp>
+#include <cstdint>
 
 #include "conjugacy/core/scalar.hpp"
 
@@ -41,13 +44,27 @@ T inverse_erfc(T x) {
   return boost::math::erfc_inv(x, BoostPolicy{});
 }
 
-/// The 20-point Gauss-Legendre rule.
+inline constexpr unsigned gauss_nodes = 20;
+
+template <Scalar T>
+using GaussRule = boost::math::quadrature::gauss<T, gauss_nodes, BoostPolicy>;
+
+/// The root of f between two points at which its signs differ.
+template <Scalar T, std::invocable<T> F>
+T find_root(const F& f, T low, T high, T at_low, T at_high, T tolerance) {
+  std::uintmax_t most_steps = 200;
+  const auto is_close = [&](T a, T b) { return abs(a - b) <= tolerance * std::max(T{1}, abs(a)); };
+  const auto [a, b] = boost::math::tools::toms748_solve(f, low, high, at_low, at_high, is_close,
+                                                        most_steps, BoostPolicy{});
+  return a + (b - a) / 2;
+}
+
+/// The Gauss-Legendre rule.
 template <Scalar T, std::invocable<T> F>
 T integrate_panel(const F& f, T from, T to) {
-  using Rule = boost::math::quadrature::gauss<T, 20, BoostPolicy>;
   const T middle = (from + to) / 2;
   const T radius = (to - from) / 2;
-  return radius * Rule::integrate([&](T u) { return f(middle + radius * u); });
+  return radius * GaussRule<T>::integrate([&](T u) { return f(middle + radius * u); });
 }
 
 }  // namespace conjugacy::detail

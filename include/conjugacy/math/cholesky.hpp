@@ -1,24 +1,57 @@
 #pragma once
 
-#include <Eigen/Cholesky>
+#include <Eigen/Core>
 #include <algorithm>
 
+#include "conjugacy/core/block.hpp"
 #include "conjugacy/core/concepts.hpp"
+#include "conjugacy/simd/dispatch.hpp"
 
 // Operations on a lower triangular factor L, stored column by column.
 
 namespace conjugacy::detail {
 
-/// Replaces a symmetric matrix with its lower Cholesky factor. False if it has none.
+/// Takes from column j of a matrix, below row j, what the factor's earlier columns account for.
+template <Lanes V>
+CONJUGACY_INLINE void eliminate_column(Lane<V>* matrix, Index size, Index j) {
+  const auto take = [&]<Lanes U>(Index i) CONJUGACY_INLINE_LAMBDA {
+    U rest = load<U>(matrix + i + j * size);
+    for (Index k = 0; k < j; ++k) {
+      rest = mul_add(load<U>(matrix + i + k * size), -matrix[j + k * size], rest);
+    }
+    store(matrix + i + j * size, rest);
+  };
+  Index end = size;
+  for (; end > j && end >= width<V>; end -= width<V>) {  // the last may reach above the diagonal
+    take.template operator()<V>(end - width<V>);
+  }
+  for (; end > j; --end) {
+    take.template operator()<Lane<V>>(end - 1);
+  }
+}
+
+/// Replaces a symmetric matrix, of which it reads the lower triangle, with its lower Cholesky
+/// factor. False if it has none. Eigen's LLT lets NaN through, and does not compile for autodiff
+/// types.
 template <EigenDense M, Scalar T = typename M::Scalar>
 bool factorise(M& matrix) {
-  const Eigen::LLT<Eigen::Ref<typename M::PlainObject>> in_place(matrix);
-  bool valid = in_place.info() == Eigen::Success;
-  for (Index j = 0; j < matrix.cols(); ++j) {
-    valid = valid && matrix(j, j) > 0 && is_finite(matrix(j, j));  // LLT lets NaN through
-    std::fill_n(&matrix(0, j), j, T{0});
+  const Index size = matrix.cols();
+  for (Index j = 0; j < size; ++j) {
+    if (size < granule) {
+      eliminate_column<T>(matrix.data(), size, j);
+    } else if constexpr (M::ColsAtCompileTime < 0 || M::ColsAtCompileTime >= granule) {
+      dispatch<T>([numbers = matrix.data(), size, j]<Lanes V>()
+                      CONJUGACY_INLINE_LAMBDA { eliminate_column<V>(numbers, size, j); });
+    }
+    if (!(matrix(j, j) > 0 && is_finite(matrix(j, j)))) {
+      return false;
+    }
+    const T pivot = matrix(j, j) = sqrt(matrix(j, j));
+    for (Index i = 0; i < size; ++i) {
+      matrix(i, j) = i < j ? T{0} : i == j ? pivot : T{matrix(i, j) / pivot};
+    }
   }
-  return valid;
+  return true;
 }
 
 /// The same, for a computed matrix that would be positive definite but for rounding. After each
@@ -34,11 +67,35 @@ bool factorise_nudged(M& matrix, const Refill& refill) {
   return true;
 }
 
+/// Calls `visit(v)` for vectors whose outer products sum to a positive semidefinite matrix, to its
+/// rounding. The largest share of a diagonal entry goes first, so a singular matrix does no harm.
+template <EigenDense M, Scalar T = typename M::Scalar, std::invocable<T*> Visit>
+void for_each_root(M matrix, T rounding, const Visit& visit) {
+  const auto diagonal = matrix.diagonal().cwiseMax(smallest_normal<T>).eval();
+  for (Index round = 0, j = 0; round < matrix.rows(); ++round) {
+    if (!(matrix.diagonal().cwiseQuotient(diagonal).maxCoeff(&j) > rounding)) {
+      return;
+    }
+    auto root = (matrix.col(j) / sqrt(matrix(j, j))).eval();
+    matrix -= root.lazyProduct(root.transpose());
+    matrix.row(j).setZero();
+    matrix.col(j).setZero();
+    visit(root.data());
+  }
+}
+
 /// Turns the factor of A into that of A + v v', by Givens rotations. Overwrites v.
 template <EigenDense M, Scalar T>
 void add_outer_product(M& factor, T* v) {
   for (Index j = 0; j < factor.cols(); ++j) {
-    const T pivot = sqrt(factor(j, j) * factor(j, j) + v[j] * v[j]);
+    const T square = factor(j, j) * factor(j, j) + v[j] * v[j];
+    T pivot = sqrt(square);
+    if constexpr (std::floating_point<T>) {
+      pivot = is_positive_normal(square) ? pivot : std::hypot(factor(j, j), v[j]);
+    }
+    if (pivot == 0) {
+      continue;
+    }
     const T cosine = factor(j, j) / pivot;
     const T sine = v[j] / pivot;
     factor(j, j) = pivot;
@@ -47,6 +104,17 @@ void add_outer_product(M& factor, T* v) {
       factor(i, j) = cosine * entry + sine * v[i];
       v[i] = cosine * v[i] - sine * entry;
     }
+  }
+}
+
+/// Replaces v with the transpose of L^-1 times v, over the leading `size` rows of L.
+template <EigenDense M, Scalar T>
+void solve_transposed(const M& factor, T* v, Index size) {
+  for (Index j = size - 1; j >= 0; --j) {
+    for (Index i = j + 1; i < size; ++i) {
+      v[j] -= static_cast<T>(factor(i, j)) * v[i];
+    }
+    v[j] /= static_cast<T>(factor(j, j));
   }
 }
 

@@ -99,6 +99,40 @@ class CompensatedTriangle {
                        CONJUGACY_INLINE_LAMBDA { return Outer<T, D>{a, b}.template column<V>(j); });
   }
 
+  /// Adds z z' for each of some rows, `stride()` apart and a multiple of 4 in number. `norms` are
+  /// the lengths of their columns. Each sum starts from an offset that it can never cancel, so that
+  /// two fused multiplies give a product's exact error (Rump, "Ultimately fast accurate summation",
+  /// 2009).
+  template <Lanes V>
+  CONJUGACY_INLINE void add_products(const T* rows, Index count, const T* norms) {
+    using Sum = Compensated<V>;
+    const Index step = stride();
+    add_columns<V>([&](Index j) CONJUGACY_INLINE_LAMBDA {
+      return [&, j](Index i) CONJUGACY_INLINE_LAMBDA {
+        // A plain product could be fused into the differences below, which would then round.
+        const V offset = fused(load<V>(norms + i), V(4 * norms[j]), V(smallest_normal<T>));
+        const auto add = [&](Sum& sum, const T* z) CONJUGACY_INLINE_LAMBDA {
+          const V a = load<V>(z + i);
+          const V b = z[j];
+          const V next = fused(a, b, sum.high);
+          sum.low = sum.low + fused(a, b, sum.high - next);
+          sum.high = next;
+        };
+        Sum s0{offset}, s1{offset}, s2{offset}, s3{offset};  // NOLINT(*-isolate-declaration)
+        for (const T* z = rows; z < rows + count * step; z += 4 * step) {
+          add(s0, z);
+          add(s1, z + step);
+          add(s2, z + 2 * step);
+          add(s3, z + 3 * step);
+        }
+        // These differences and their sum are all exact.
+        return Sum{
+            ((s0.high - offset) + (s1.high - offset)) + ((s2.high - offset) + (s3.high - offset)),
+            (s0.low + s1.low) + (s2.low + s3.low)};
+      };
+    });
+  }
+
   /// Adds a plain matrix whose columns are `stride()` apart.
   void add(const T* matrix) {
     across_coordinates<T, D>(size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {

@@ -11,9 +11,13 @@
 
 namespace conjugacy::detail {
 
-/// From here up, the asymptotic series below reach the last digit of `double` and `long double`.
+/// From here up, the asymptotic series below reach the last digit of T. The first term left out
+/// is about 2^8 / x^23.
 template <Scalar T>
-inline constexpr int asymptotic_from = std::numeric_limits<T>::digits <= 64 ? 12 : 64;
+inline constexpr int asymptotic_from =
+    std::numeric_limits<T>::digits <= 64
+        ? 12
+        : 2 << std::min((std::numeric_limits<T>::digits + 8) / 23, 24);
 
 /// The sum over k from 1 of weight(2k) B_2k / x^2k, with the Bernoulli numbers B.
 template <Scalar T, std::invocable<T> F>
@@ -84,7 +88,9 @@ T log_gamma_peak_rise(T a, T n) {
   if (a >= 1) {
     return log1p(n / a) / 2 + (stirling_remainder(a) - stirling_remainder(a + n));
   }
-  return log_gamma_peak(a + n) - log_gamma_peak(a);
+  // The peak at x is that at x + 1, plus 1 + log(x / (x + 1)) - x log(1 + 1 / x).
+  return log_gamma_peak_rise<T>(a + 1, n) + log1p_quotient<T>(n / (a + n + 1), a) +
+         (a * log1p_quotient<T>(1, a) - (a + n) * log1p_quotient<T>(1, a + n));
 }
 
 /// log_gamma_peak(a) - log(centre): the log density, at `centre`, of a gamma variate with that

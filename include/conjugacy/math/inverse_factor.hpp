@@ -37,6 +37,7 @@ class InverseFactor {
 
   [[nodiscard]] CONJUGACY_INLINE Index size() const { return pivots_.size(); }
   [[nodiscard]] CONJUGACY_INLINE Index stride() const { return padded_size(size()); }
+  [[nodiscard]] T precision(Index i) const { return pivots_[i].precision; }
   [[nodiscard]] T log_determinant() const { return log_determinant_ + growth_; }
 
   /// Starts again from the lower Cholesky factor of A.

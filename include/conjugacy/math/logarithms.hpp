@@ -74,21 +74,33 @@ T entropy_term(T p) {
   return p > 0 ? -p * log(p) : T{0};
 }
 
-/// The logarithm of the product of `factor(i)` for i below `count`. It takes one logarithm unless
-/// the product leaves the normal range, so that large and small factors cancel exactly.
+/// The logarithm of a product. It takes one logarithm unless the product leaves the normal range,
+/// so that large and small factors cancel exactly.
+template <Scalar T>
+class LogOfProduct {
+ public:
+  CONJUGACY_INLINE void multiply(T factor) {
+    if (!is_positive_normal<T>(product_ * factor)) [[unlikely]] {
+      sum_ += log(std::exchange(product_, T{1}));
+    }
+    product_ *= factor;
+  }
+
+  [[nodiscard]] T value() const { return sum_ + log(product_); }
+
+ private:
+  T sum_ = 0;
+  T product_ = 1;
+};
+
+/// That of `factor(i)` for i below `count`.
 template <Scalar T, std::invocable<Index> F>
 T log_of_product(Index count, const F& factor) {
-  T sum = 0;
-  T product = 1;
+  LogOfProduct<T> product;
   for (Index i = 0; i < count; ++i) {
-    const auto next = static_cast<T>(factor(i));
-    if (!is_positive_normal(product * next)) {
-      sum += log(product);
-      product = 1;
-    }
-    product *= next;
+    product.multiply(static_cast<T>(factor(i)));
   }
-  return sum + log(product);
+  return product.value();
 }
 
 }  // namespace conjugacy::detail

@@ -34,8 +34,8 @@ T diagonal_nudge(Index size) {
   return 1 + 4 * static_cast<T>(size) * epsilon<T>;
 }
 
-template <Scalar T, int D>
-void require_finite_entries(Parameter parameter, const Matrix<T, D>& matrix) {
+template <EigenDense M>
+void require_finite_entries(Parameter parameter, const M& matrix) {
   for (Index k = 0; k < matrix.size(); ++k) {
     if (!is_finite(matrix.data()[k])) {
       fail(ErrorKind::domain_error, parameter, "(", k % matrix.rows(), ", ", k / matrix.rows(),
@@ -162,16 +162,15 @@ class PositiveDefinite {
            log_of_product<Wide<Real>>(size(), [&](Index j) { return widen(factor_(j, j)) * root; });
   }
 
-  /// The lower factor of the inverse. Factorising in reverse order gives matrix = U U' with U upper
-  /// triangular, and the inverse of U' is the factor wanted.
-  [[nodiscard]] Work factor_of_inverse(Parameter parameter) const {
-    Matrix<Real, D> reversed = matrix_.reverse();
-    const Work lower = nudged_factor(parameter, reversed).reverse().transpose();
-    Work inverse = Work::Identity(size(), size());
+  /// The lower factor of the inverse, which is the sum of the outer products of the rows of L^-1.
+  [[nodiscard]] Work factor_of_inverse() const {
+    Work result = Work::Zero(size(), size());
     for (Index j = 0; j < size(); ++j) {
-      solve_lower(lower, &inverse(0, j), j);
+      Vector<Wide<Real>, D> row = Vector<Wide<Real>, D>::Unit(size(), j);
+      solve_transposed(factor_, row.data(), j + 1);
+      add_outer_product(result, row.data());
     }
-    return inverse;
+    return result;
   }
 
   /// scale * matrix.

@@ -18,6 +18,12 @@ struct Tail {
   static Tail of_log(bool lower, T log_p) { return {lower, exp(log_p), log_p}; }
   /// The smaller of the two sides.
   static Tail of_sides(T below, T above) { return of(below <= above, std::min(below, above)); }
+  /// Where exp(-hazard) lies above. Its logarithm serves where the hazard has underflowed.
+  static Tail of_hazard(T hazard, T log_hazard) {
+    return 2 * hazard > 1               ? of_log(false, -hazard)
+           : is_positive_normal(hazard) ? of(true, -expm1(-hazard))
+                                        : of_log(true, log_hazard);
+  }
   /// Nothing on that side.
   static Tail empty(bool lower) { return {lower, 0, -infinity<T>}; }
 

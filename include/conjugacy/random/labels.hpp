@@ -16,8 +16,8 @@
 namespace conjugacy::detail {
 
 /// A sampler that writes a block of integers itself, with `fill(rng, block)`.
-template <class S>
-concept LabelSampler = requires(const S& sampler, AnyEngine& rng, const Block<int>& block) {
+template <class S, class Integer>
+concept LabelSampler = requires(const S& sampler, AnyEngine& rng, const Block<Integer>& block) {
   sampler.fill(rng, block);
 };
 
@@ -98,18 +98,21 @@ class AliasTable {
   }
 
   [[nodiscard]] CONJUGACY_INLINE int operator()(std::uint64_t word) const {
-    const std::uint64_t entry = entries_[static_cast<Index>(word & mask())];
-    return static_cast<int>(((word | mask()) < entry ? word : entry) & mask());
+    return static_cast<int>(toss(&entries_[0], mask(), word));
   }
 
-  template <Engine G>
-  void fill(G& rng, const Block<int>& block) const {
+  /// Fills a block with labels, counted from `lowest`.
+  template <Engine G, std::integral Integer>
+  void fill(G& rng, const Block<Integer>& block, Integer lowest = 0) const {
     Scratch<std::uint64_t, block_capacity> words(round_up(block.rows));
     random_words(rng, words.data(), round_up(block.rows));
+    const std::uint64_t* const entries = &entries_[0];  // copies, which no store can be to
+    const std::uint64_t bits = mask();
+    Integer* const out = block.data;
     for (Index first = 0, rows = block.rows; first < rows; first += granule) {
       CONJUGACY_UNROLL
       for (Index i = 0; i < granule; ++i) {
-        block.data[first + i] = (*this)(words[first + i]);
+        out[first + i] = lowest + static_cast<Integer>(toss(entries, bits, words[first + i]));
       }
     }
   }
@@ -121,6 +124,12 @@ class AliasTable {
 
   [[nodiscard]] CONJUGACY_INLINE std::uint64_t mask() const {
     return static_cast<std::uint64_t>(entries_.size() - 1);
+  }
+
+  CONJUGACY_INLINE static std::uint64_t toss(const std::uint64_t* entries, std::uint64_t mask,
+                                             std::uint64_t word) {
+    const std::uint64_t entry = entries[word & mask];
+    return ((word | mask) < entry ? word : entry) & mask;
   }
 
   void build(double* mass) {

@@ -40,6 +40,10 @@ struct OneVariateRow {
   CONJUGACY_INLINE void gamma(Index column, T shape) {
     row[column] = static_cast<T>(GammaProposal<double>(static_cast<double>(shape))(rng));
   }
+  CONJUGACY_INLINE void log_uniform(Index column) {
+    row[column] = static_cast<T>(log(uniform(rng)));
+  }
+
   /// 0 unless the shape is below 1.
   CONJUGACY_INLINE void log_boost(Index column, T shape) {
     row[column] = shape < 1 ? detail::log_boost(static_cast<T>(uniform(rng)), shape) : 0;
@@ -70,6 +74,10 @@ class VariateBlock {
     Scratch<T, most_sampled_rows> z(rows);
     standard_normals(bits, z.data(), rows);
     standard_gammas(shape, z.data(), bits + rows / per_word, bits[0], block_.column(column), rows);
+  }
+
+  void log_uniform(Index column) {
+    log_boosts(T{1}, words(block_.stride), block_.column(column), block_.stride);
   }
 
   void log_boost(Index column, T shape) {

@@ -153,6 +153,13 @@ CONJUGACY_INLINE V log_ratio(const V& x, Lane<V> anchor, const Excess&... excess
   }
 }
 
+/// The nearest whole number, for 0 <= x < 2^52. Larger numbers may move by one of their steps.
+template <Lanes V>
+CONJUGACY_INLINE V nearest_whole(const V& x) {
+  const Lane<V> rounder = 1 / epsilon<Lane<V>>;
+  return (x + rounder) - rounder;
+}
+
 /// log(1 + u), for u above -1.
 template <Lanes V>
 CONJUGACY_INLINE V log_one_plus(const V& u) {

@@ -1,9 +1,19 @@
 """The textbook definitions, one module a family. Each lists what it defines in GROUPS."""
 
-from laws import continuous, discrete, evidence, matrices, normal_priors, vectors
+from laws import (
+    calculus,
+    continuous,
+    counts,
+    discrete,
+    evidence,
+    known_parts,
+    matrices,
+    normal_priors,
+    vectors,
+)
 
-GROUPS = [
-    group
-    for family in (discrete, continuous, vectors, matrices, normal_priors, evidence)
-    for group in family.GROUPS
-]
+_FAMILIES = (
+    *(discrete, counts, continuous, vectors, matrices, normal_priors),
+    *(evidence, known_parts, calculus),
+)
+GROUPS = [group for family in _FAMILIES for group in family.GROUPS]

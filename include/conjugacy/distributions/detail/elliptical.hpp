@@ -74,7 +74,7 @@ template <Scalar T, int D>
 Wide<T> log_squared_distance(const Vector<T, D>& location, const Matrix<T, D>& factor, const T* x) {
   Vector<Wide<T>, D> z =
       make_vector<Wide<T>, D>(location.size(), [&](Index i) { return x[i] / 2 - location[i] / 2; });
-  return log_squared_norm(factor, z.data()) + 2 * std::numbers::ln2_v<Wide<T>>;
+  return log_squared_norm(factor, z.data()) + 2 * log_two<Wide<T>>;
 }
 
 }  // namespace conjugacy::detail

@@ -85,6 +85,14 @@ struct GammaSampler {
   }
 };
 
+/// For a standardised moment of a distribution whose tail falls as x^-shape.
+template <Scalar T>
+void require_finite_variance(Parameter quantity, T shape) {
+  if (shape <= 2) {
+    undefined(quantity, "shape ", shape, " gives an infinite variance");
+  }
+}
+
 /// The entropy: minus the log density at g = shape, plus the mean fall from there.
 template <Orientation Way, Scalar T>
 T gamma_entropy(T shape, T parameter) {

@@ -18,12 +18,14 @@ class Total {
   Total(Index size, const F& term) {
     for (Index i = 0; i < size; ++i) {
       const auto x = static_cast<T>(term(i));
+      // In a tie each is still taken once, which matters for numbers that carry derivatives.
       others_ += std::min(x, largest_);
-      largest_ = std::max(x, largest_);
+      largest_ = std::max(largest_, x);
     }
   }
 
   [[nodiscard]] T all() const { return largest_ + others_.value(); }
+  [[nodiscard]] Compensated<T> exactly() const { return others_ + Compensated<T>{largest_}; }
   [[nodiscard]] T without(T term) const { return (largest_ - term) + others_.value(); }
 
  private:

@@ -69,10 +69,9 @@ class Univariate {
  protected:
   using Work = Wide<Real>;
 
- private:
-  friend Self;
   Univariate() = default;
 
+ private:
   [[nodiscard]] const Self& self() const { return static_cast<const Self&>(*this); }
 
   /// A continuous value is a `Real`. A label is not rounded to one.

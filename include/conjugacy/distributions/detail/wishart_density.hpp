@@ -57,14 +57,13 @@ Wide<Real> wishart_log_density(Wide<Real> dof, const PositiveDefinite<Real, D>& 
     const T g = m[j] / 2 * m[j];
     const T log_g =
         (Way == Orientation::direct ? 2 : -2) * log_quotient(x_factor(j, j), scale_pivot) -
-        std::numbers::ln2_v<T>;
+        log_two<T>;
     T term = is_positive_normal(g) ? gamma_deviance(a, g) : a * (log_g - log(a)) - (g - a);
     for (Index i = j + 1; i < size; ++i) {
       term -= is_nan(m[i]) ? infinity<T> : m[i] / 2 * m[i];  // a NaN here follows an overflow
     }
-    return term +
-           (log_gamma_peak(a) + static_cast<T>(j) / 2 * (log_g - log(std::numbers::pi_v<T>)) -
-            static_cast<T>(size + 1) * log(x_factor(j, j)));
+    return term + (log_gamma_peak(a) + static_cast<T>(j) / 2 * (log_g - log(two_pi<T> / 2)) -
+                   static_cast<T>(size + 1) * log(x_factor(j, j)));
   });
 }
 
@@ -90,7 +89,7 @@ Wide<Real> wishart_entropy(Wide<Real> dof, const PositiveDefinite<Real, D>& scal
          accurate_sum<T>(scale.size(), [&](Index j) {
            const T a = half_dof_less(dof, j);
            return dof / 2 * digamma_deficit(a) - log_gamma_peak(a) +
-                  static_cast<T>(j) / 2 * (1 - log(a / std::numbers::pi_v<T>));
+                  static_cast<T>(j) / 2 * (1 - log(a / (two_pi<T> / 2)));
          });
 }
 

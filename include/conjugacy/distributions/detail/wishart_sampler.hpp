@@ -7,9 +7,9 @@ namespace conjugacy::detail {
 
 /// Calls `finish(i, sum)` for i from `first` to `last`, with the sum of a(i, k) b(k) over k below
 /// `count(i)`, which does not fall as i grows. Four sums run side by side, and share each b(k).
-template <Lanes V, std::invocable<Index> Count, std::invocable<Index, Index> A,
+template <Lanes V, std::invocable<Index> Length, std::invocable<Index, Index> A,
           std::invocable<Index> B, std::invocable<Index, V> Finish>
-CONJUGACY_INLINE void for_each_dot(Index first, Index last, const Count& count, const A& a,
+CONJUGACY_INLINE void for_each_dot(Index first, Index last, const Length& count, const A& a,
                                    const B& b, const Finish& finish) {
   const auto rest = [&](Index i, Index from, V sum) CONJUGACY_INLINE_LAMBDA {
     for (Index k = from; k < count(i); ++k) {

@@ -20,7 +20,9 @@ struct Refusal {
     size,
     matrix,
     absent,
-    overflow
+    overflow,
+    other,
+    parts
   };
   Kind kind = Kind::none;
   double found = 0;  // the bad value, or the wrong size
@@ -30,6 +32,11 @@ struct Refusal {
   template <Number T>
   static Refusal of_value(T x, const char* rule, Index entry = -1) {
     return {Kind::value, static_cast<double>(x), rule, entry};
+  }
+  /// `part` is the part's name, followed by its rule.
+  template <Number T>
+  static Refusal of_part(T x, const char* part) {
+    return {Kind::other, static_cast<double>(x), part};
   }
   static Refusal of_size(Index size, Index expected) {
     return {Kind::size, static_cast<double>(size), "", expected};
@@ -47,7 +54,7 @@ struct Refusal {
   /// that has first to be removed.
   template <Scalar T, bool Removed>
   [[nodiscard]] T score(Parameter subject) const {
-    if (Removed || kind == Kind::size || kind == Kind::matrix) {
+    if (Removed || kind == Kind::size || kind == Kind::matrix || kind == Kind::parts) {
       raise(subject);
     }
     return outside_support(static_cast<T>(found));
@@ -59,12 +66,19 @@ struct Refusal {
       fail(ErrorKind::invalid_argument, subject, " is a ", found, " by ", detail,
            " matrix, but must be a vector");
     }
+    if (kind == Kind::parts) {
+      fail(ErrorKind::invalid_argument, subject, " has a y of size ", detail,
+           ", but an H or R with ", found, " rows or columns for it");
+    }
     if (kind == Kind::size) {
       require_size(subject, static_cast<Index>(found), detail);
     }
     if (kind == Kind::label) {
       fail(ErrorKind::domain_error, subject, " is ", found, ", but must be a label from 0 to ",
            detail - 1);
+    }
+    if (kind == Kind::other) {
+      fail(ErrorKind::domain_error, subject, " has ", found, " as ", rule);
     }
     if (kind == Kind::not_one_hot) {
       fail(ErrorKind::domain_error, subject, " must be one-hot: a single 1 among 0s");
@@ -194,10 +208,10 @@ class Accumulator {
     self().multiply(factor);
   }
 
- private:
-  friend Self;
+ protected:
   Accumulator() = default;
 
+ private:
   Self& self() { return static_cast<Self&>(*this); }
   static T checked(T weight) { return require_non_negative({Self::owner, "the weight"}, weight); }
 

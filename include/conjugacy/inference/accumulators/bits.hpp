@@ -153,7 +153,7 @@ class BitCounts : public Accumulator<BitCounts<T, D, S>, T,
       return Vector<T, D>::Constant(
           require_non_negative({owner, parameter}, static_cast<T>(counts)));
     } else {
-      return vector_parameter<T, D>({owner, parameter}, counts, require_non_negative<T>);
+      return vector_parameter<T, D, require_non_negative>({owner, parameter}, counts);
     }
   }
 

@@ -71,6 +71,9 @@ class CentredSums {
   /// The same inside a kernel, for a weight that is not 0.
   template <Lanes V>
   CONJUGACY_INLINE Refusal::Kind add_on(const T* x, T weight) {
+    if (count_.high == 0 && weight > 0 && !std::all_of(x, x + size(), can_be_centre)) [[unlikely]] {
+      return Refusal::Kind::overflow;
+    }
     const T* const origin = count_.high == 0 ? x : centre();
     Column gap(size());
     Column weighted(size());
@@ -144,7 +147,7 @@ class CentredSums {
       for (Index j = 0; j < size(); ++j) {
         const T square = products_(j, j).high + found.products[j + j * stride];
         const T drift = (sum(j).high + found.sums[j]) / total;
-        if (!(square * headroom < largest<T>)) {
+        if (!(square * headroom < largest<T>) || !can_be_centre(origin[j])) {
           return false;
         }
         vectors_[centres][j] = origin[j];
@@ -176,14 +179,9 @@ class CentredSums {
     const auto each = [&](Index vector) {
       return Vector<T, D>(Vector<T, D>::Map(vectors_[vector], size()));
     };
-    const auto products = [&](T Sum::* part) {
-      return make_symmetric<T, D>(size(), [&](Index i, Index j) { return products_(i, j).*part; });
-    };
-    return std::tuple{
-        field<"count">(two_parts(count_)), field<"centre">(each(centres)),
-        field<"sums">(TwoParts<Vector<T, D>>{each(sums), each(sums + 1)}),
-        field<"products">(TwoParts<Matrix<T, D>>{products(&Sum::high), products(&Sum::low)}),
-        hidden_field<"peak">(each(peaks))};
+    return std::tuple{field<"count">(two_parts(count_)), field<"centre">(each(centres)),
+                      field<"sums">(TwoParts<Vector<T, D>>{each(sums), each(sums + 1)}),
+                      field<"products">(two_parts(products_)), hidden_field<"peak">(each(peaks))};
   }
 
   /// Starts from checked values: `sum_of(j)` and `product_of(i, j)` are about `origin`.
@@ -208,6 +206,9 @@ class CentredSums {
   static constexpr Index squares = 3;
   static constexpr Index peaks = 4;
   static constexpr int headroom = 16;  // below overflow, for the sums that a posterior makes
+
+  /// A posterior squares the distance from the centre to the prior's mean.
+  static bool can_be_centre(T x) { return x * x * headroom < largest<T>; }
 
   template <Lanes V>
   CONJUGACY_INLINE void set_sum(Index j, const Compensated<V>& x) {

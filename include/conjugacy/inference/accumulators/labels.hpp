@@ -61,7 +61,7 @@ class LabelCounts : public Accumulator<LabelCounts<T, D>, T, AnyLabel> {
   /// From the weight of each label.
   template <VectorLike C = BracedVector<T>>
   static LabelCounts from_counts(const C& counts) {
-    const auto weights = vector_parameter<T, D>({owner, "counts"}, counts, require_non_negative<T>);
+    const auto weights = vector_parameter<T, D, require_non_negative>({owner, "counts"}, counts);
     LabelCounts result(weights.size());
     for (Index k = 0; k < weights.size(); ++k) {
       result.add(k, weights[k]);
@@ -172,7 +172,10 @@ class LabelCounts : public Accumulator<LabelCounts<T, D>, T, AnyLabel> {
     }
   }
 
- private:
+  [[nodiscard]] const Compensated<T>& tally(Index k) const { return tallies_[k]; }
+  [[nodiscard]] const Compensated<T>& total() const { return total_; }
+
+  /// Changes the weight of label k, by an amount that has been checked.
   CONJUGACY_INLINE void change(Index k, const Compensated<T>& amount) {
     const Compensated<T> old = tallies_[k];
     change_weight(tallies_[k], amount);
@@ -180,6 +183,7 @@ class LabelCounts : public Accumulator<LabelCounts<T, D>, T, AnyLabel> {
     total_ = occupied_ == 0 ? Compensated<T>{} : total_ + (tallies_[k].high > 0 ? amount : -old);
   }
 
+ private:
   PerCoordinate<Compensated<T>, D> tallies_;
   Compensated<T> total_;
   Index occupied_ = 0;  // labels with any weight; at none, the total is exactly 0

@@ -33,7 +33,7 @@ class MeanScatter : public Accumulator<MeanScatter<T, D, S>, T,
       const T spread = require_non_negative({owner, "scatter"}, static_cast<T>(scatter));
       return MeanScatter(1).assigned(count, &centre, [&](Index, Index) { return spread; });
     } else {
-      const auto centre = vector_parameter<T, D>({owner, "mean"}, mean, require_finite<T>);
+      const auto centre = vector_parameter<T, D, require_finite>({owner, "mean"}, mean);
       auto spread = to_matrix<T, D>({owner, "scatter"}, scatter, centre.size());
       require_semidefinite({owner, "scatter"}, spread);
       return MeanScatter(centre.size()).assigned(count, centre.data(), spread);
@@ -92,8 +92,8 @@ class MeanScatter : public Accumulator<MeanScatter<T, D, S>, T,
     MeanScatter result(size);
     result.sums_.assign(
         count.weight_at({owner, "count"}),
-        vector_parameter<T, D>({owner, "centre"}, centre, require_finite<T>).data(),
-        vector_parameter<T, D>({owner, "peak"}, peak, require_non_negative<T>).data(),
+        vector_parameter<T, D, require_finite>({owner, "centre"}, centre).data(),
+        vector_parameter<T, D, require_non_negative>({owner, "peak"}, peak).data(),
         [&](Index j) { return sums.at({owner, "sums", j}, j); },
         [&](Index i, Index j) { return products.at({owner, "products"}, i, j); });
     if (count.high > 0) {

@@ -3,6 +3,7 @@
 #include "conjugacy/core/arguments.hpp"
 #include "conjugacy/core/fields.hpp"
 #include "conjugacy/math/compensated.hpp"
+#include "conjugacy/math/compensated_arrays.hpp"
 
 namespace conjugacy::detail {
 
@@ -43,6 +44,12 @@ struct TwoParts {
 template <Scalar T>
 TwoParts<T> two_parts(const Compensated<T>& x) {
   return {x.high, x.low};
+}
+
+template <Scalar T, int D>
+TwoParts<Matrix<T, D>> two_parts(const CompensatedTriangle<T, D>& x) {
+  return {make_symmetric<T, D>(x.size(), [&](Index i, Index j) { return x(i, j).high; }),
+          make_symmetric<T, D>(x.size(), [&](Index i, Index j) { return x(i, j).low; })};
 }
 
 /// The vector whose i-th entry is `entry(i)`.

@@ -102,7 +102,8 @@ class VectorScorer : public PlainScorer<L> {
 
   /// What has to be saved for the same answers to the last bit.
   [[nodiscard]] typename Factor::Saved cache() const { return factor_.saved(); }
-  void restore(const Prior& posterior, const typename Factor::Saved& saved) {
+  void restore(const Prior& prior, const Data& data, const typename Factor::Saved& saved) {
+    const Prior posterior = conjugate_traits<L>::posterior(prior, data);
     factor_.restore({"Belief", "cache"}, saved, posterior.psi().template cast<T>(),
                     16 * sqrt(T{epsilon<Real>}));
   }
