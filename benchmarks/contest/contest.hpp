@@ -29,6 +29,9 @@ inline constexpr double small_shape = 0.3;
 inline constexpr double ordinary_shape = 2.7;
 inline constexpr double huge_shape = 1.0e6;
 
+/// The words in each document of `naive_bayes`.
+inline constexpr Index document_length = 100;
+
 /// The axes along which the rows of one workload differ.
 struct Form {
   Index count = 4096;
@@ -49,6 +52,10 @@ struct Parameters {
   double scale = 2.0;
   double prior_count = 3.0;
   double probability = 0.3;
+  /// The mean of a count, and the trials or successes that give it with `probability`.
+  double mean_count = 0;
+  int trials = 0;
+  int successes = 0;
   std::vector<double> concentration;
   std::vector<double> probabilities;
   std::vector<double> mean;

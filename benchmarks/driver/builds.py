@@ -42,6 +42,10 @@ def module_of(row: str) -> str:
         return "parallel"
     if operation.endswith("_step") or operation in ("leave_one_out", "thompson_sample"):
         return "beliefs"
+    if family in ("poisson", "binomial", "negative_binomial"):
+        return "counts"
+    if (SOURCE / "ours" / f"{operation}.cpp").exists():
+        return operation
     specific = f"{family}_{operation}"
     return specific if (SOURCE / "ours" / f"{specific}.cpp").exists() else family
 

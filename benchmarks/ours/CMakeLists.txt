@@ -1,5 +1,5 @@
-# A row is measured by FAMILY_OPERATION.cpp if there is one, and otherwise by FAMILY.cpp. The flags
-# are the configuration's alone, as in a user's build.
+# `module_of` in driver/builds.py says which file measures a row. The flags are the configuration's
+# alone, as in a user's build.
 add_library(third_party_headers OBJECT)
 file(GENERATE OUTPUT empty.cpp CONTENT "")
 target_sources(third_party_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)

@@ -6,10 +6,13 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/random/bernoulli_distribution.hpp>
 #include <boost/random/beta_distribution.hpp>
+#include <boost/random/binomial_distribution.hpp>
 #include <boost/random/discrete_distribution.hpp>
 #include <boost/random/gamma_distribution.hpp>
 #include <boost/random/mersenne_twister.hpp>
+#include <boost/random/negative_binomial_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
+#include <boost/random/poisson_distribution.hpp>
 #include <boost/random/student_t_distribution.hpp>
 #include <boost/random/taus88.hpp>
 #include <cmath>
@@ -33,6 +36,9 @@ struct Boost {
   using StudentT = boost::random::student_t_distribution<Real>;
   using Bernoulli = boost::random::bernoulli_distribution<double>;
   using Categorical = boost::random::discrete_distribution<int, double>;
+  using Poisson = boost::random::poisson_distribution<int>;
+  using Binomial = boost::random::binomial_distribution<int>;
+  using NegativeBinomial = boost::random::negative_binomial_distribution<int>;
 };
 
 using Policy = math::policies::policy<math::policies::promote_float<false>,

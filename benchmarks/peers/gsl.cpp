@@ -34,6 +34,15 @@ void add_batch_draws(Contest& contest, const std::string& name, const Engine& en
     add(Real{}, [p](gsl_rng* r) { return p.location + (p.scale * gsl_ran_tdist(r, p.dof)); });
   } else if (contest.family == "bernoulli") {
     add(int{}, [p](gsl_rng* r) { return gsl_ran_bernoulli(r, p.probability); });
+  } else if (contest.family == "poisson") {
+    add(int{}, [p](gsl_rng* r) { return gsl_ran_poisson(r, p.mean_count); });
+  } else if (contest.family == "binomial") {
+    add(int{}, [p](gsl_rng* r) {
+      return gsl_ran_binomial(r, p.probability, static_cast<unsigned>(p.trials));
+    });
+  } else if (contest.family == "negative_binomial") {
+    add(int{},
+        [p](gsl_rng* r) { return gsl_ran_negative_binomial(r, p.probability, p.successes); });
   } else if (contest.family == "categorical") {
     const std::shared_ptr<gsl_ran_discrete_t> table{
         gsl_ran_discrete_preproc(p.probabilities.size(), p.probabilities.data()),
@@ -59,6 +68,16 @@ void add_draws(Contest& contest, const gsl_rng_type* type) {
   } else if (contest.is("new_sample", "beta") || contest.operation == "thompson_sample") {
     add_row_loop<Real>(contest, name,
                        [=](const Real* row) { return gsl_ran_beta(engine.get(), row[0], row[1]); });
+  } else if (contest.operation == "probability_greater") {
+    add_row_loop<Real>(contest, name, [=, &p = contest.parameters](const Real* row) {
+      constexpr int draws = 100'000;
+      double wins = 0;
+      for (int i = 0; i < draws / 2; ++i) {
+        const double rival = gsl_ran_beta(engine.get(), row[0], 1.6 * row[0] + std::sqrt(row[1]));
+        wins += gsl_ran_beta(engine.get(), p.shape, p.second_shape) > rival ? 1 : 0;
+      }
+      return 2 * wins / draws;
+    });
   } else if (contest.is("new_sample", "normal")) {
     add_row_loop<Real>(contest, name, [=](const Real* row) {
       return row[0] + gsl_ran_gaussian_ziggurat(engine.get(), row[1]);

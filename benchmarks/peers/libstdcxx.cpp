@@ -19,6 +19,9 @@ struct Standard {
   using StudentT = std::student_t_distribution<Real>;
   using Bernoulli = std::bernoulli_distribution;
   using Categorical = std::discrete_distribution<int>;
+  using Poisson = std::poisson_distribution<int>;
+  using Binomial = std::binomial_distribution<int>;
+  using NegativeBinomial = std::negative_binomial_distribution<int>;
 
   class Beta {
    public:

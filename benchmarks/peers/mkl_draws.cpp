@@ -78,6 +78,22 @@ void add_categorical(Contest& contest, const Stream& stream) {
   });
 }
 
+void add_counts(Contest& contest, const Stream& stream) {
+  const Parameters& p = contest.parameters;
+  const auto add = [&](auto routine, int method, auto... parameters) {
+    contest.add<int>("MKL: counts", [=, out = contest.output<int>(), n = contest.form.count] {
+      routine(method, stream.get(), static_cast<int>(n), out, parameters...);
+    });
+  };
+  if (contest.family == "poisson") {
+    add(viRngPoisson, VSL_RNG_METHOD_POISSON_PTPE, p.mean_count);
+  } else if (contest.family == "binomial") {
+    add(viRngBinomial, VSL_RNG_METHOD_BINOMIAL_BTPE, p.trials, p.probability);
+  } else if (contest.family == "negative_binomial") {
+    add(viRngNegbinomial, VSL_RNG_METHOD_NEGBINOMIAL_NBAR, p.successes, p.probability);
+  }
+}
+
 template <std::floating_point Real>
 void add_batch_draws(Contest& contest, const Stream& stream) {
   constexpr auto gaussian = routine<Real>(vsRngGaussian, vdRngGaussian);
@@ -120,6 +136,7 @@ void add_batch_draws(Contest& contest, const Stream& stream) {
     });
   }
 
+  add_counts(contest, stream);
   const auto normals = [=](Real* to, Index count) {
     gaussian(VSL_RNG_METHOD_GAUSSIAN_ICDF, stream.get(), static_cast<int>(count), to, 0, 1);
   };

@@ -22,6 +22,9 @@ concept RandomLibrary = requires {
   typename L::StudentT;
   typename L::Bernoulli;
   typename L::Categorical;
+  typename L::Poisson;
+  typename L::Binomial;
+  typename L::NegativeBinomial;
 };
 
 template <RandomLibrary L, std::invocable Engine>
@@ -46,6 +49,12 @@ void add_batch_draws(Contest& contest, const std::string& name, Engine engine) {
     });
   } else if (contest.family == "bernoulli") {
     add(int{}, typename L::Bernoulli{p.probability});
+  } else if (contest.family == "poisson") {
+    add(int{}, typename L::Poisson{p.mean_count});
+  } else if (contest.family == "binomial") {
+    add(int{}, typename L::Binomial{p.trials, p.probability});
+  } else if (contest.family == "negative_binomial") {
+    add(int{}, typename L::NegativeBinomial{p.successes, p.probability});
   } else if (contest.family == "categorical") {
     add(int{}, typename L::Categorical(p.probabilities.begin(), p.probabilities.end()));
   }

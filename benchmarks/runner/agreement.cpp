@@ -62,10 +62,12 @@ std::string compare_draws(Values a, Values b) {
   return distance <= limit ? "" : "draws at Kolmogorov distance " + std::to_string(distance);
 }
 
-/// The tolerance leaves room for the digits that the peers' textbook formulas lose.
+/// The tolerance leaves room for the digits that the peers' textbook formulas and draws lose.
 std::string compare_values(const Contest& contest, const Values& a, const Values& b) {
-  const double tolerance =
-      contest.form.element == Element::float32 ? 2e-4 : 1e-9 + (1e-12 * contest.form.shape);
+  const double tolerance = contest.operation == "probability_greater" ? 1e-2
+                           : contest.form.element == Element::float32
+                               ? 2e-4
+                               : 1e-9 + (1e-12 * contest.form.shape);
   for (std::size_t i = 0; i < a.size(); ++i) {
     if (std::abs(a[i] - b[i]) > tolerance * std::max(1.0, std::abs(b[i]))) {
       std::ostringstream text;

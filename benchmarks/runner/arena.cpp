@@ -79,7 +79,8 @@ Contest Arena::prepare(const Row& row) {
   contest.parameters = make_parameters(family.kind, row.form);
   if (row.operation == "sample" || row.operation == "parallel_sample") {
     contest.output_width = value_width(family.kind, row.form.dimension);
-  } else if (row.operation.starts_with("new_") || row.operation == "thompson_sample") {
+  } else if (row.operation.starts_with("new_") || row.operation == "thompson_sample" ||
+             row.operation == "probability_greater") {
     generate_input(contest, draw_new_parameters, input_, false);
   } else {
     const bool by_column =

@@ -80,6 +80,12 @@ std::vector<Family> all_families() {
        [](P p, Engine& e) { return correlated_normal(p, 1, e); }},
       {"multivariate_student_t", Kind::vector,
        [](P p, Engine& e) { return correlated_normal(p, t_spread(p, e), e); }},
+      {"poisson", Kind::label,
+       [](P p, Engine& e) {
+         return Values{static_cast<double>(std::poisson_distribution{p.mean_count}(e))};
+       }},
+      {"binomial", Kind::label},
+      {"negative_binomial", Kind::label},
       {"wishart", Kind::matrix},
       {"inv_wishart", Kind::matrix},
       {"norm_inv_wishart", Kind::vector_and_matrix},
@@ -130,6 +136,9 @@ Parameters make_parameters(Kind kind, const Form& form) {
   p.shape = form.shape;
   p.second_shape = 1.6 * form.shape;
   p.dof = 2 * form.shape;
+  p.mean_count = 10 * form.shape;
+  p.trials = static_cast<int>(p.mean_count / p.probability);
+  p.successes = static_cast<int>(p.mean_count * p.probability / (1 - p.probability));
   // The smallest gamma variate in Bartlett's decomposition then has the form's shape.
   p.wishart_dof = form.dimension - 1 + p.dof;
   for (int k = 0; k < form.dimension; ++k) {
