@@ -56,8 +56,11 @@ def unit_of(folders: list[str]) -> str:
     files = sorted(path for folder in folders for path in (ROOT / folder).rglob("*.[ch]pp"))
     files = [path for path in files if not LEFT_OUT.search(path.relative_to(ROOT).as_posix())]
     sources = [path for path in files if path.suffix == ".cpp"]
-    lines = [f'#include "{path}"' for path in files if path.suffix == ".hpp"]
-    lines += [line for source in sources for line in includes_of(source)]
+    includes = [line for source in sources for line in includes_of(source)]
+    # These call a function `support`, so they must precede the tests' namespace of that name.
+    lines = [line for line in includes if "<boost/math/distributions/" in line]
+    lines += [f'#include "{path}"' for path in files if path.suffix == ".hpp"]
+    lines += includes
     lines += [line for number, source in enumerate(sources) for line in body_of(source, number)]
     return "\n".join(["// NOLINTBEGIN", *lines, "// NOLINTEND", ""])
 

@@ -89,7 +89,8 @@ void add_counts(Contest& contest, const Stream& stream) {
     add(viRngPoisson, VSL_RNG_METHOD_POISSON_PTPE, p.mean_count);
   } else if (contest.family == "binomial") {
     add(viRngBinomial, VSL_RNG_METHOD_BINOMIAL_BTPE, p.trials, p.probability);
-  } else if (contest.family == "negative_binomial") {
+  } else if (contest.family == "negative_binomial" && contest.form.shape < huge_shape) {
+    // At millions of successes its draws disagree with every other contestant's.
     add(viRngNegbinomial, VSL_RNG_METHOD_NEGBINOMIAL_NBAR, p.successes, p.probability);
   }
 }

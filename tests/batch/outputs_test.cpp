@@ -57,7 +57,8 @@ TEST_CASE("Scalars go into a span of any length and alignment, and no further") 
       const std::span out = std::span{memory}.subspan(1, count);
       const Eigen::VectorXd draws = draws_of(normal, std::ssize(out));
       draw_into(normal, out);
-      check_near("sample_into", Point(memory.begin(), memory.end()), with_margins(flatten(draws)), 0);
+      check_near("sample_into", Point(memory.begin(), memory.end()), with_margins(flatten(draws)),
+                 0);
 
       Point expected;
       for (const double x : draws) expected.push_back(normal.log_pdf(x));

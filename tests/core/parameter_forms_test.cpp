@@ -77,7 +77,9 @@ TEST_CASE("A vector parameter may take any form") {
 }
 
 TEST_CASE("A matrix parameter may take any form") {
-  const auto check = [](const auto& d) { check_near("scale", flatten(d.scale()), {4, 2, 2, 5}, 0); };
+  const auto check = [](const auto& d) {
+    check_near("scale", flatten(d.scale()), {4, 2, 2, 5}, 0);
+  };
   const Eigen::Matrix2d factor{{2, 0}, {1, 2}};
   check(cj::Wishart{3, {{4, 2}, {2, 5.0}}});
   check(cj::Wishart{3, std::vector<std::vector<int>>{{4, 2}, {2, 5}}});
@@ -101,11 +103,12 @@ TEST_CASE("One value may take any form") {
              Point(2, -5 - std::log(4 * std::numbers::pi_v<Wide>)), 1e-15L);
 
   const cj::Categorical die{{0.125, 0.5, 0.375}};
-  check_near("labels",
-             flatten(die.pdf(2), die.pdf(2.0), die.pdf(std::size_t{2}), die.pdf(cj::OneHot{{0, 0, 1}}),
-                     die.pdf(cj::OneHot{std::vector{false, false, true}}),
-                     die.pdf(cj::OneHot{Eigen::RowVector3f{0, 0, 1}})),
-             Point(6, 0.375), 1e-15L);
+  check_near(
+      "labels",
+      flatten(die.pdf(2), die.pdf(2.0), die.pdf(std::size_t{2}), die.pdf(cj::OneHot{{0, 0, 1}}),
+              die.pdf(cj::OneHot{std::vector{false, false, true}}),
+              die.pdf(cj::OneHot{Eigen::RowVector3f{0, 0, 1}})),
+      Point(6, 0.375), 1e-15L);
   check_near("true", cj::Bernoulli{0.25}.pdf(true), 0.25, 1e-15L);
 }
 
@@ -154,7 +157,8 @@ TEST_CASE("Named constructors") {
   using Normal = cj::MultivariateNormal<>;
   for (const Normal& d : {Normal::from_cholesky({1, 2}, {{2, 0}, {1, 2}}),
                           Normal::from_precision({1, 2}, {{0.3125, -0.125}, {-0.125, 0.25}})}) {
-    check_near("mean and covariance", flatten(d.mean(), d.covariance()), {1, 2, 4, 2, 2, 5}, 1e-15L);
+    check_near("mean and covariance", flatten(d.mean(), d.covariance()), {1, 2, 4, 2, 2, 5},
+               1e-15L);
     check_near("its factor", d.mahalanobis_squared({3, 5}), 2, 1e-15L);
   }
 }

@@ -26,7 +26,8 @@ Parameter probability(const std::string& name, const Point& good) {
 }
 Parameter dof_above_one(const std::string& name) { return {name, {7}, {1, 0.5, -1.5}}; }
 Parameter covariance(const std::string& name) {
-  return {name, {4, 3, 3, 5}, {}, {{1, 2, 2, 1}, {1, 1, 1, 1}, {-4, 0, 0, -5}, {0.8, 0.1, 0.2, 1.4}}};
+  return {
+      name, {4, 3, 3, 5}, {}, {{1, 2, 2, 1}, {1, 1, 1, 1}, {-4, 0, 0, -5}, {0.8, 0.1, 0.2, 1.4}}};
 }
 
 struct Arguments {

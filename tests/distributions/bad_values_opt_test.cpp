@@ -70,7 +70,9 @@ DensityOf<Distribution> density(const Parameters&... parameters) {
 
 TEMPLATE_TEST_CASE("Bad values of scalar distributions", "", float, double) {
   using Real = TestType;
-  SECTION("Bernoulli") { check_values(density<cj::Bernoulli<Real>>(0.25), {1}, {{2}, {0.5}, {-1}}); }
+  SECTION("Bernoulli") {
+    check_values(density<cj::Bernoulli<Real>>(0.25), {1}, {{2}, {0.5}, {-1}});
+  }
   SECTION("Categorical") {
     check_values(density<cj::Categorical<Real>>(vector_of({0.25, 0.5, 0.25})), {2},
                  {{-1}, {3}, {1.5}, {-0.5}, {0x1p32}, {1e30}});

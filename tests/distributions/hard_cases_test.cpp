@@ -41,7 +41,8 @@ TEST_CASE("At an edge, 0 log 0 is 0 and a pole has its sign") {
   check_log_pdf(DensityOf{cj::Dirichlet{{1, 2}}}, {0, 1}, log_two);
   check_log_pdf(DensityOf{cj::Dirichlet{{0.5, 0.5, 0.5}}}, {0, 0.5, 0.5}, infinity);
   check_log_pdf(DensityOf{cj::Dirichlet{{2, 2}}}, {0, 1}, -infinity);
-  for (const auto& [shape, limit] : {std::pair<double, Wide>{0.5, infinity}, {1, log_two}, {2, -infinity}}) {
+  for (const auto& [shape, limit] :
+       {std::pair<double, Wide>{0.5, infinity}, {1, log_two}, {2, -infinity}}) {
     check_log_pdf(DensityOf{cj::Beta{shape, 2}}, {0}, limit);
     check_log_pdf(DensityOf{cj::Beta{2, shape}}, {1}, limit);
     check_log_pdf(DensityOf{cj::Gamma{shape, cj::Rate{2}}}, {0}, limit);
@@ -92,9 +93,10 @@ TEST_CASE("Far quantiles and far tails") {
   check_relative("t", cj::StudentT{3, 0, 1}.quantile(1e-250), -2.225769823822442e83L, 1e-13L);
   check_relative("Beta", cj::Beta{200, 2}.quantile(1e-60), 0.48970503636005449L, 1e-13L);
   check_near("a huge Beta", cj::Beta{1e8, 1e8}.cdf(0.5), 0.5, 1e-13L);
-  check_near("Normal",
-             {cj::Normal{40, cj::StdDev{1}}.log_cdf(0), cj::Normal{0, cj::StdDev{1}}.log_survival(40)},
-             Point(2, -804.60844201375379L), 1e-14L);
+  check_near(
+      "Normal",
+      {cj::Normal{40, cj::StdDev{1}}.log_cdf(0), cj::Normal{0, cj::StdDev{1}}.log_survival(40)},
+      Point(2, -804.60844201375379L), 1e-14L);
   // These are the Poisson(1000) cdf at 5.
   check_near("Gamma",
              {cj::Gamma{6, cj::Rate{1}}.log_survival(1000), cj::InvGamma{6, 1000}.log_cdf(1)},

@@ -75,14 +75,16 @@ TEST_CASE("With two labels, Categorical is Bernoulli and Dirichlet is Beta") {
     check_same(cj::Bernoulli{p}, 0, cj::Categorical{{1 - p, p}}, 0);
     check_same(cj::Bernoulli{p}, 1, cj::MultivariateBernoulli{{p, 0}}, vector_of({1, 0}));
     check_same(beta, p, cj::Dirichlet{{beta.alpha(), beta.beta()}}, vector_of({p, 1 - p}));
-    check_same(beta, p, cj::IndependentBeta{{beta.alpha(), 1}, {beta.beta(), 1}}, vector_of({p, p}));
+    check_same(beta, p, cj::IndependentBeta{{beta.alpha(), 1}, {beta.beta(), 1}},
+               vector_of({p, p}));
     check_same(beta, p, cj::Beta{beta.beta(), beta.alpha()}, 1 - p);
   });
 }
 
 TEST_CASE("In one dimension, each multivariate family is its scalar one") {
   for_random_cases([](Chooser& choose) {
-    const cj::NormInvGamma nig{choose.positive(), choose.positive(), choose.positive(), choose.real()};
+    const cj::NormInvGamma nig{choose.positive(), choose.positive(), choose.positive(),
+                               choose.real()};
     const double dof = 2 * nig.alpha();
     const double s = 2 * nig.beta();
     const double x = choose.real();
@@ -103,7 +105,8 @@ TEST_CASE("In one dimension, each multivariate family is its scalar one") {
 
 TEST_CASE("NormInvGamma is a marginal times a conditional, in either order") {
   for_random_cases([](Chooser& choose) {
-    const cj::NormInvGamma d{choose.positive(), choose.positive(), choose.positive(), choose.real()};
+    const cj::NormInvGamma d{choose.positive(), choose.positive(), choose.positive(),
+                             choose.real()};
     const double mu = choose.real();
     const double sigma2 = choose.positive();
     const cj::Normal mu_given_sigma{d.delta(), cj::Variance{sigma2 / d.gamma()}};

@@ -56,36 +56,34 @@ TEST_CASE("The cdf and the quantile at and beyond the ends of the support") {
 TEST_CASE("A moment that diverges is infinite") {
   const auto zero = vector_of({0, 0});
   const auto psi = matrix_of({4, 3, 3, 5});
-  const Point moments =
-      flatten(t(2).variance(), t(1.5).variance(), t(4).excess_kurtosis(), t(3).raw_moment(4),
-              t(4).central_moment(4), cj::InvGamma{1.0, 2.0}.mean(), cj::InvGamma{0.5, 2.0}.mean(),
-              cj::InvGamma{2.0, 2.0}.variance(), cj::InvGamma{3.0, 2.0}.skewness(),
-              cj::InvGamma{4.0, 2.0}.excess_kurtosis(), cj::InvGamma{2.5, 2.0}.raw_moment(3),
-              cj::InvGamma{2.5, 2.0}.central_moment(3),
-              cj::NormInvGamma{1.0, 2.0, 1.0, 0.0}.mean().sigma2,
-              cj::NormInvGamma{1.0, 2.0, 1.0, 0.0}.variance().mu,
-              cj::NormInvGamma{2.0, 2.0, 1.0, 0.0}.variance().sigma2,
-              cj::MultivariateStudentT{2.0, zero, psi}.variance(),
-              cj::InvWishart{5.0, psi}.variance(), cj::InvWishart{3.0, psi}.mean()(0, 0),
-              cj::NormInvWishart{5.0, psi, 1.0, zero}.variance().sigma);
+  const Point moments = flatten(
+      t(2).variance(), t(1.5).variance(), t(4).excess_kurtosis(), t(3).raw_moment(4),
+      t(4).central_moment(4), cj::InvGamma{1.0, 2.0}.mean(), cj::InvGamma{0.5, 2.0}.mean(),
+      cj::InvGamma{2.0, 2.0}.variance(), cj::InvGamma{3.0, 2.0}.skewness(),
+      cj::InvGamma{4.0, 2.0}.excess_kurtosis(), cj::InvGamma{2.5, 2.0}.raw_moment(3),
+      cj::InvGamma{2.5, 2.0}.central_moment(3), cj::NormInvGamma{1.0, 2.0, 1.0, 0.0}.mean().sigma2,
+      cj::NormInvGamma{1.0, 2.0, 1.0, 0.0}.variance().mu,
+      cj::NormInvGamma{2.0, 2.0, 1.0, 0.0}.variance().sigma2,
+      cj::MultivariateStudentT{2.0, zero, psi}.variance(), cj::InvWishart{5.0, psi}.variance(),
+      cj::InvWishart{3.0, psi}.mean()(0, 0),
+      cj::NormInvWishart{5.0, psi, 1.0, zero}.variance().sigma);
   check_near("moments", moments, Point(moments.size(), infinity), 0);
 }
 
 TEST_CASE("A moment that is undefined is an error") {
   const auto zero = vector_of({0, 0});
   const auto psi = matrix_of({4, 3, 3, 5});
-  check_all_undefined({[] { (void)t(1).mean(); }, [] { (void)t(1).variance(); },
-                       [] { (void)t(0.5).moments(); }, [] { (void)t(3).skewness(); },
-                       [] { (void)t(2).excess_kurtosis(); }, [] { (void)t(3).raw_moment(3); },
-                       [] { (void)t(3).central_moment(3); },
-                       [] { (void)cj::InvGamma{2.0, 2.0}.skewness(); },
-                       [] { (void)cj::Bernoulli{0.0}.skewness(); },
-                       [] { (void)cj::Bernoulli{1.0}.excess_kurtosis(); },
-                       [] { (void)cj::Categorical{vector_of({0, 1})}.skewness(); },
-                       [] { (void)cj::NormInvGamma{0.5, 2.0, 1.0, 0.0}.mean(); },
-                       [&] { (void)cj::MultivariateStudentT{1.0, zero, psi}.mean(); },
-                       [&] { (void)cj::MultivariateStudentT{1.0, zero, psi}.covariance(); },
-                       [&] { (void)cj::NormInvWishart{2.0, psi, 1.0, zero}.mean(); }});
+  check_all_undefined(
+      {[] { (void)t(1).mean(); }, [] { (void)t(1).variance(); }, [] { (void)t(0.5).moments(); },
+       [] { (void)t(3).skewness(); }, [] { (void)t(2).excess_kurtosis(); },
+       [] { (void)t(3).raw_moment(3); }, [] { (void)t(3).central_moment(3); },
+       [] { (void)cj::InvGamma{2.0, 2.0}.skewness(); }, [] { (void)cj::Bernoulli{0.0}.skewness(); },
+       [] { (void)cj::Bernoulli{1.0}.excess_kurtosis(); },
+       [] { (void)cj::Categorical{vector_of({0, 1})}.skewness(); },
+       [] { (void)cj::NormInvGamma{0.5, 2.0, 1.0, 0.0}.mean(); },
+       [&] { (void)cj::MultivariateStudentT{1.0, zero, psi}.mean(); },
+       [&] { (void)cj::MultivariateStudentT{1.0, zero, psi}.covariance(); },
+       [&] { (void)cj::NormInvWishart{2.0, psi, 1.0, zero}.mean(); }});
 }
 
 TEST_CASE("A density with no single mode is an error") {

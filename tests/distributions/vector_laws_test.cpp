@@ -29,7 +29,8 @@ TEST_CASE("Vector draws are valid at extreme parameters") {
   check_extreme<cj::Dirichlet, 3>(vector_of({size, size, size}));
   check_extreme<cj::Dirichlet, 3>(vector_of({size, 1e12, 1}));
   check_extreme<cj::IndependentBeta, 2>(vector_of({size, 1e12}), vector_of({size, size}));
-  check_extreme<cj::MultivariateNormal, 2>(vector_of({1, 2}), matrix_of({size, 0.5, 0.5, 1 / size}));
+  check_extreme<cj::MultivariateNormal, 2>(vector_of({1, 2}),
+                                           matrix_of({size, 0.5, 0.5, 1 / size}));
   check_extreme<cj::MultivariateStudentT, 2>(size, vector_of({1, 2}), matrix_of({4, 3, 3, 5}));
 }
 

@@ -64,8 +64,8 @@ TEST_CASE("A likelihood of dynamic size keeps the fixed size of its prior") {
 TEST_CASE("An Eigen vector is one observation of a vector, unless D is 1") {
   const cj::NormInvWishart pair{3, {{1, 0}, {0, 1}}, 1, {0, 0}};
   const Eigen::MatrixXd x = matrix_of({2, 0, 4, 0});
-  for (const auto& posterior :
-       {cj::posterior<Gaussian>(pair, vector_of({2, 4})), cj::posterior<Gaussian>(pair, x.row(0))}) {
+  for (const auto& posterior : {cj::posterior<Gaussian>(pair, vector_of({2, 4})),
+                                cj::posterior<Gaussian>(pair, x.row(0))}) {
     check_near("D = 2", parameters_of(posterior), {4, 3, 4, 4, 9, 2, 1, 2}, 1e-15L);
   }
   const cj::NormInvWishart single{3, {{1}}, 1, {0}};

@@ -41,9 +41,9 @@ void expect_near(long double got, long double expected, long double tolerance,
 }  // namespace portability
 
 int main(int argc, char** argv) {
-  using portability::check_count, portability::expect, portability::failure_count;
+  using portability::check_count, portability::failure_count;
   portability::set_subject("the choice of CPU target");
-  expect(argc < 2 || conjugacy::to_string(conjugacy::cpu_target()) == argv[1]);
+  ::portability::expect(argc < 2 || conjugacy::to_string(conjugacy::cpu_target()) == argv[1]);
 
   for (const auto target : conjugacy::supported_cpu_targets()) {
     conjugacy::set_cpu_target(target);

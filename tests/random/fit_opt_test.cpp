@@ -85,7 +85,8 @@ TEMPLATE_TEST_CASE("MultivariateBernoulli draws fit", "", float, double) {
   const auto p = [](double size) { return rounded<TestType>(probability_at(size)); };
   check_sizes(
       [=](double s) {
-        return sampler_of(cj::MultivariateBernoulli<TestType>{in<TestType>(vector_of({p(s), 0.25}))});
+        return sampler_of(
+            cj::MultivariateBernoulli<TestType>{in<TestType>(vector_of({p(s), 0.25}))});
       },
       [=](double s) {
         const double q = 1 - p(s);
@@ -108,18 +109,17 @@ TEMPLATE_TEST_CASE("sample_log_weights fits", "", float, double) {
   const std::vector<double> weights = label_weights(21, ordinary);
   const double offset = GENERATE(-2000.0, 0.0, 2000.0);
   std::vector<TestType> logs;
-  for (const double weight : weights) logs.push_back(static_cast<TestType>(std::log(weight) + offset));
-  const auto sampler = sampler_from([&](cj::Rng& rng) { return cj::sample_log_weights(logs, rng); });
+  for (const double weight : weights)
+    logs.push_back(static_cast<TestType>(std::log(weight) + offset));
+  const auto sampler =
+      sampler_from([&](cj::Rng& rng) { return cj::sample_log_weights(logs, rng); });
   check_fit(sampler, Path::one_by_one, label_margins(weights));
   check_misfit(sampler, label_margins(label_weights(21, 1.12 * ordinary)));
 }
 
 TEMPLATE_TEST_CASE("Normal draws fit", "", float, double) {
-  check_sizes(
-      [](double s) {
-        return sampler_of(cj::Normal<TestType>{0.5F, cj::Variance{s}});
-      },
-      [](double s) { return Margins{normal_margin(entry(0), 0.5, s)}; }, huge<TestType>);
+  check_sizes([](double s) { return sampler_of(cj::Normal<TestType>{0.5F, cj::Variance{s}}); },
+              [](double s) { return Margins{normal_margin(entry(0), 0.5, s)}; }, huge<TestType>);
 }
 
 TEMPLATE_TEST_CASE("Gamma draws fit", "", float, double) {
@@ -135,8 +135,9 @@ TEMPLATE_TEST_CASE("Gamma draws fit", "", float, double) {
 }
 
 TEMPLATE_TEST_CASE("InvGamma draws fit", "", float, double) {
-  check_sizes([](double s) { return sampler_of(cj::InvGamma<TestType>{static_cast<TestType>(s), 3}); },
-              [](double s) { return Margins{inv_gamma_margin(entry(0), s, 3)}; }, huge<TestType>);
+  check_sizes(
+      [](double s) { return sampler_of(cj::InvGamma<TestType>{static_cast<TestType>(s), 3}); },
+      [](double s) { return Margins{inv_gamma_margin(entry(0), s, 3)}; }, huge<TestType>);
 }
 
 TEMPLATE_TEST_CASE("Beta draws fit", "", float, double) {
@@ -188,8 +189,9 @@ TEMPLATE_TEST_CASE("Dirichlet draws fit", "", float, double) {
 }
 
 TEMPLATE_TEST_CASE("StudentT draws fit", "", float, double) {
-  check_sizes([](double s) { return sampler_of(cj::StudentT<TestType>{static_cast<TestType>(s), -1, 2}); },
-              [](double s) { return Margins{t_margin(entry(0), s, -1, 2)}; }, huge<TestType>, 1.2);
+  check_sizes(
+      [](double s) { return sampler_of(cj::StudentT<TestType>{static_cast<TestType>(s), -1, 2}); },
+      [](double s) { return Margins{t_margin(entry(0), s, -1, 2)}; }, huge<TestType>, 1.2);
 }
 
 TEMPLATE_TEST_CASE("NormInvGamma draws fit", "", float, double) {
@@ -248,9 +250,8 @@ TEMPLATE_TEST_CASE("InvWishart draws fit", "", float, double) {
 TEMPLATE_TEST_CASE("NormInvWishart draws fit", "", float, double) {
   check_sizes(
       [](double s) {
-        return sampler_of(cj::NormInvWishart<TestType>{static_cast<TestType>(2 + s),
-                                                       chain<TestType>(3), 2.5F,
-                                                       in<TestType>(chain_mean(3))});
+        return sampler_of(cj::NormInvWishart<TestType>{
+            static_cast<TestType>(2 + s), chain<TestType>(3), 2.5F, in<TestType>(chain_mean(3))});
       },
       [](double s) {
         Margins margins = inv_wishart_margins(3, rounded<TestType>(2 + s), 3);

@@ -102,8 +102,8 @@ TEST_CASE("A damaged state is refused, and leaves the engine as it was") {
   const std::string whole = printed(cj::Rng{1});
   std::string zeros = "64";
   for (int word = 0; word < 32; ++word) zeros += " 0";
-  for (const std::string& text : {std::string{}, whole.substr(0, whole.size() / 2), "x" + whole,
-                                  "9" + whole, zeros}) {
+  for (const std::string& text :
+       {std::string{}, whole.substr(0, whole.size() / 2), "x" + whole, "9" + whole, zeros}) {
     std::istringstream in{text};
     cj::Rng rng{2};
     CHECK((in >> rng).fail());

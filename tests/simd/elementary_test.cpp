@@ -33,7 +33,8 @@ void check_ulps(const char* name, Function function, Wide (*exact)(Wide), Wide (
 }
 
 template <class Real>
-constexpr Wide log_range = (std::numeric_limits<Real>::max_exponent - 4) * std::numbers::ln2_v<Wide>;
+constexpr Wide log_range =
+    (std::numeric_limits<Real>::max_exponent - 4) * std::numbers::ln2_v<Wide>;
 
 constexpr Wide quarter_turn = std::numbers::pi_v<Wide> / 2;
 

@@ -196,7 +196,8 @@ inline Margins multivariate_t_margins(Eigen::Index size, double dof) {
 inline Margins wishart_margins(Eigen::Index size, double dof) {
   const double pivot = last_pivot(chain_covariance(size).data(), size);
   Margins margins{gamma_margin([size](const double* x) { return last_pivot(x, size); },
-                               (dof - static_cast<double>(size - 1)) / 2, 0.5 / pivot, pivot / 100)};
+                               (dof - static_cast<double>(size - 1)) / 2, 0.5 / pivot,
+                               pivot / 100)};
   for (const auto& a : directions(size)) {
     margins.push_back(gamma_margin(quadratic_form(a), dof / 2, 0.5 / chain_variance_along(a)));
   }

@@ -154,6 +154,7 @@ CONJUGACY_INLINE void for_each_block(const Expected& expected, Data& data, Block
       for (; first < source.rows; first += stride) {
         const Block<T> block{buffer.data(), stride, std::min(stride, source.rows - first),
                              source.columns};
+        // NOLINTNEXTLINE(google-readability-casting)
         gather<may_be_row_major<S, Data>>(source, first, block);
         pad(block);
         visit(block.view(), first);

@@ -144,6 +144,7 @@ class Output {
   template <Number T>
   void put_block(const Block<const T>& block) {
     if constexpr (InMemory<Out> && (S != Shape::other || is_pairs)) {
+      // NOLINTNEXTLINE(google-readability-casting)
       scatter<may_be_row_major<S, Out>>(block, strided<S>(expected_, "out", out_), written_);
     } else if constexpr (EigenDense<Out>) {
       const bool transposed = table_of<S>(expected_, "out", out_).transposed;

@@ -136,6 +136,7 @@ concept InMemory = EigenInMemory<T> || RangeInMemory<T>;
 template <Shape S, InMemory Data>
 inline constexpr bool may_be_row_major = [] {
   if constexpr (EigenDense<Data>) {
+    // NOLINTNEXTLINE(google-readability-casting)
     return S != Shape::scalar && Data::IsRowMajor && !Data::IsVectorAtCompileTime;
   } else {
     return !Number<std::ranges::range_value_t<Data>>;

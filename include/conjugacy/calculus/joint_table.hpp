@@ -258,7 +258,7 @@ class JointTable {
   template <detail::VectorLike P>
   const P& one_each(const char* argument, const P& values) const {
     detail::require_size({name, argument}, detail::length({name, argument}, values), sizes_.prod());
-    return values;
+    return values;  // NOLINT(bugprone-return-const-ref-from-parameter)
   }
 
   static JointTable normalised(const value_type& sizes, const Vector<Work>& weights) {

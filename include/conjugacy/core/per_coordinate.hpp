@@ -32,7 +32,9 @@ class PerCoordinate {
   [[nodiscard]] auto end() { return items_.end(); }
 
  private:
-  std::conditional_t<(D < 0), std::vector<T>, std::array<T, static_cast<std::size_t>(D < 0 ? 0 : D)>> items_{};
+  std::conditional_t<(D < 0), std::vector<T>,
+                     std::array<T, static_cast<std::size_t>(D < 0 ? 0 : D)>>
+      items_{};
 };
 
 }  // namespace conjugacy::detail

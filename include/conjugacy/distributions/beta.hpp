@@ -99,6 +99,7 @@ class Beta : public detail::Univariate<Beta<Real>, Real> {
   }
 
   [[nodiscard]] detail::Tail<Work> tail(Work x) const {
+    // NOLINTNEXTLINE(misc-redundant-expression)
     if (x <= 0 || x >= 1) {
       return detail::Tail<Work>::empty(x <= 0);
     }

@@ -142,7 +142,7 @@ class StudentT : public detail::Univariate<StudentT<Real>, Real> {
 
   [[nodiscard]] Work log_density(Work x) const {
     const auto density = kernel<Work>();
-    const Work result = detail::evaluate(density, &x);
+    Work result = detail::evaluate(density, &x);
     if (detail::is_finite(result)) [[likely]] {
       return result;
     }

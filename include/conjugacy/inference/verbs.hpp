@@ -148,7 +148,7 @@ template <Likelihood L, class Prior, class Data = detail::BracedData<L>>
 [[nodiscard]] auto fit_map(const Prior& prior, Data&& data) {
   static_assert(
       requires { prior.mode(); }, "fit_map needs a prior with a mode(), which a Mixture lacks");
-  const auto mode = posterior<L>(prior, data).mode();
+  auto mode = posterior<L>(prior, data).mode();
   if constexpr (std::constructible_from<L, decltype(mode)>) {
     return L(mode);
   } else {

@@ -17,7 +17,7 @@ inline constexpr Count largest_count = Count{1} << 62;
 
 template <Scalar T>
 bool is_count(T x) {
-  return x >= 0 && x <= static_cast<T>(largest_count) * T{1.5} && floor(x) == x;
+  return x == 1 || (x >= 0 && x <= static_cast<T>(largest_count) * T{1.5} && floor(x) == x);
 }
 
 template <Number N>

@@ -48,8 +48,9 @@ class CountVectorScorer : public PlainScorer<L> {
       return seen;
     };
     return narrow<Real>(polya_log_mass(
-        shapes_ + less(data.labels().total(), trials), trials, [&](const auto& visit) {
-          for_each_nonzero<T>(x, [&](Index k, T count) {
+        shapes_ + less(data.labels().total(), trials), trials,
+        [&](const auto& visit) CONJUGACY_INLINE_LAMBDA {
+          for_each_nonzero<T>(x, [&](Index k, T count) CONJUGACY_INLINE_LAMBDA {
             visit(prior.alpha()[k] + less(data.labels().tally(k), count).high, count);
           });
         }));

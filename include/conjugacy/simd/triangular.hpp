@@ -83,7 +83,7 @@ CONJUGACY_INLINE void squared_distances(const AffineMap<T>& map, const T* invers
   }
   const auto finish = [&](Index i, Index p, const V& sum) CONJUGACY_INLINE_LAMBDA {
     const V centred = load<V>(x + i * stride + p * width<V>) - map.location[i];
-    const V z_i = (centred - sum) * inverse_diagonal[i];
+    V z_i = (centred - sum) * inverse_diagonal[i];
     if constexpr (Size == 0) {
       store(z + i * tile + p * width<V>, z_i);
     }

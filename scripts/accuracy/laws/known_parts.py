@@ -93,7 +93,7 @@ def _known_variance(mean: Real, variance: Real, values: Vector, noises: Vector) 
 def _design(draw: Draw, weights: Floats, noise: float) -> tuple[Floats, Floats]:
     features = normals(draw, len(_rows(draw)), len(weights)) * draw.log_uniform(1e-2, 1e2)
     responses = features @ np.array(weights) + noise * normals(draw, len(features))
-    return vector(draw, features.flat), vector(draw, responses)
+    return vector(draw, features.ravel().tolist()), vector(draw, responses)
 
 
 def _marginal(mean: Vector, spread: Vector, features: Vector, responses: Vector) -> tuple[Vector, Vector]:

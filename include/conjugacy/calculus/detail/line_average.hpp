@@ -7,6 +7,7 @@
 #include <concepts>
 #include <optional>
 
+#include "conjugacy/core/error.hpp"
 #include "conjugacy/distributions/detail/line.hpp"
 #include "conjugacy/math/panels.hpp"
 

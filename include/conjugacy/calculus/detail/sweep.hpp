@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "conjugacy/core/error.hpp"
 #include "conjugacy/distributions/detail/line.hpp"
 #include "conjugacy/math/panels.hpp"
 

@@ -64,6 +64,7 @@ struct BetaKernel {
 
 template <Scalar T>
 CONJUGACY_INLINE T beta_log_density(T alpha, T beta, T x) {
+  // NOLINTNEXTLINE(misc-redundant-expression)
   if (x > 0 && x < 1) [[likely]] {
     return dispatch<T>([=]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
       return evaluate(BetaKernel<T>(alpha, beta, std::type_identity<V>{}), &x);

@@ -18,7 +18,7 @@ class DirichletKernel {
   DirichletKernel(const Vector<Real, D>& alpha, W total)
       : powers_(alpha.size(),
                 [&](Index k) {
-                  const W a = alpha[k];
+                  const W& a = alpha[k];
                   return Power<T>{narrow<T>(a - 1),
                                   std::max(narrow<T>(a / total), 4 * smallest_normal<T>)};
                 }),
@@ -34,7 +34,7 @@ class DirichletKernel {
                            if (k == size) {
                              return -log_gamma_peak(total);
                            }
-                           const W a = alpha[k];
+                           const W& a = alpha[k];
                            const W m = powers_[k].anchor;
                            return log_peak_density(a, m) +
                                   (m == a / total ? 0 : gamma_deviance(a, m * total));

@@ -69,11 +69,11 @@ T polya_log_mass(const Compensated<T>& total_shape, T trials, const ForEach& for
     return 0;
   }
   const T total = total_shape.high;
-  if (trials <=
-      4096) {  // a factor for each trial, which is quicker, and enough unless they all but cancel
+  // A factor for each trial is quicker, and enough unless they all but cancel.
+  if (trials <= 4096) {
     LogOfProduct<T> product;
     T done = 0;
-    for_each([&](T shape, T count) {
+    for_each([&](T shape, T count) CONJUGACY_INLINE_LAMBDA {
       for (T i = 0; i < count; i += 1, done += 1) {
         product.multiply((shape + i) * (done + 1) / ((total + done) * (i + 1)));
       }

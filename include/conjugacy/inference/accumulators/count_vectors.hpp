@@ -57,15 +57,16 @@ class CountVectors : public Accumulator<CountVectors<T, D>, T, BracedVector<T>> 
     }
     Refusal bad_value;
     Refusal refusal;
-    trials = 0;
-    for_each_nonzero<T>(x, [&](Index k, T amount) {
-      trials += amount;
+    T sum = 0;
+    for_each_nonzero<T>(x, [&](Index k, T amount) CONJUGACY_INLINE_LAMBDA {
+      sum += amount;
       if (!is_count(amount) && (!bad_value || is_nan(amount))) [[unlikely]] {
         bad_value = Refusal::of_value(amount, "a whole number, 0 or more", k);
       } else if (weight < 0 && !refusal) {
         refusal = check_weight(labels_.tally(k), Sum::product(amount, weight));
       }
     });
+    trials = sum;
     return bad_value ? bad_value
            : refusal ? refusal
                      : check_totals({weight}, Sum::product(trials, weight));
@@ -78,10 +79,19 @@ class CountVectors : public Accumulator<CountVectors<T, D>, T, BracedVector<T>> 
       return refusal;
     }
     Sum coefficient = precise_log_factorial(trials);
-    for_each_nonzero<T>(x, [&](Index k, T amount) {
-      labels_.change(k, abs(weight) == 1 ? Sum{amount * weight} : Sum::product(amount, weight));
-      coefficient = amount == 1 ? coefficient : coefficient - precise_log_factorial(amount);
-    });
+    const auto for_each = [&](const auto& visit) CONJUGACY_INLINE_LAMBDA {
+      for_each_nonzero<T>(x, [&](Index k, T amount) CONJUGACY_INLINE_LAMBDA {
+        visit(k, abs(weight) == 1 ? Sum{amount * weight} : Sum::product(amount, weight));
+        if (amount != 1) {
+          coefficient = coefficient - precise_log_factorial(amount);
+        }
+      });
+    };
+    if (weight > 0) {
+      labels_.add_each(Sum::product(trials, weight), for_each);
+    } else {
+      for_each([&](Index k, const Sum& amount) { labels_.change(k, amount); });
+    }
     finish({weight}, coefficient * Sum{weight});
     return {};
   }

@@ -175,6 +175,19 @@ class LabelCounts : public Accumulator<LabelCounts<T, D>, T, AnyLabel> {
   [[nodiscard]] const Compensated<T>& tally(Index k) const { return tallies_[k]; }
   [[nodiscard]] const Compensated<T>& total() const { return total_; }
 
+  /// Adds the amounts that `for_each(visit)` lists as `visit(label, amount)`, which sum to `total`.
+  template <class ForEach>
+  CONJUGACY_INLINE void add_each(const Compensated<T>& total, const ForEach& for_each) {
+    Index opened = 0;
+    for_each([&, tallies = &tallies_[0]](Index k, const Compensated<T>& amount)
+                 CONJUGACY_INLINE_LAMBDA {
+                   opened += tallies[k].high == 0 ? 1 : 0;
+                   tallies[k] += amount;
+                 });
+    occupied_ += opened;
+    total_ += total;
+  }
+
   /// Changes the weight of label k, by an amount that has been checked.
   CONJUGACY_INLINE void change(Index k, const Compensated<T>& amount) {
     const Compensated<T> old = tallies_[k];

@@ -5,6 +5,7 @@
 
 #include "conjugacy/inference/accumulators/linear_sums.hpp"
 #include "conjugacy/inference/measurement.hpp"
+#include "conjugacy/inference/traits.hpp"
 #include "conjugacy/math/compensated_arrays.hpp"
 
 namespace conjugacy::detail {
@@ -126,23 +127,8 @@ class LinearRows
   /// Reads the features and the response as a padded row.
   template <class X>
   Refusal read(const X& x, T* row) const {
-    const auto of_parts = [&](const auto& features, auto response) {
-      std::fill(row + dimension(), row + stride(), T{0});
-      row[dimension()] = static_cast<T>(response);
-      const Refusal refusal =
-          read_checked<Shape::vector>(features, dimension(), row, is_finite<T>, "finite");
-      return refusal || is_finite(row[dimension()])
-                 ? refusal
-                 : Refusal::of_part(response, "its response, but that must be finite");
-    };
-    if constexpr (Paired<X>) {
-      return of_parts(x.first, x.second);
-    } else if constexpr (requires { x.features; }) {
-      return of_parts(x.features, x.response);
-    } else {
-      static_assert(never<X>, "write {features, response}, or observations(X, y)");
-      return {};
-    }
+    std::fill(row + dimension(), row + stride(), T{0});
+    return copy(x, dimension(), row, is_finite<T>);
   }
 
   template <class X>
@@ -164,16 +150,21 @@ class LinearRows
     requires(Kind == Noise::unknown && std::same_as<T, double>)
   void add_batch(Data& data) {
     constexpr Index block_rows = 128;
+    const Index size = dimension();
     const Index step = stride();
     Scratch<T, block_capacity> rows(block_rows * step);
-    Index i = 0;
+    std::fill_n(rows.data(), block_rows * step, T{0});
+    Index first = 0;
+    Index filled = 0;
     for (auto&& x : data) {
-      read(x, rows.data() + i % block_rows * step).raise_if_any({owner, "data", i});
-      if (++i % block_rows == 0) {
-        add_block(rows.data(), block_rows);
+      copy(x, size, rows.data() + filled * step, [](T) {
+        return true;
+      }).raise_if_any({owner, "data", first + filled});
+      if (++filled == block_rows) {
+        add_block(rows.data(), std::exchange(filled, 0), std::exchange(first, first + block_rows));
       }
     }
-    add_block(rows.data(), i % block_rows);
+    add_block(rows.data(), filled, first);
   }
 
   /// Why some rows, one after another, cannot be added with this weight.
@@ -235,7 +226,27 @@ class LinearRows
   }
 
  private:
-  void add_block(T* rows, Index count) {
+  template <class X, std::predicate<T> Valid>
+  CONJUGACY_INLINE static Refusal copy(const X& x, Index size, T* row, const Valid& is_valid) {
+    const auto of_parts = [&](const auto& features, auto response) CONJUGACY_INLINE_LAMBDA {
+      row[size] = static_cast<T>(response);
+      const Refusal refusal = read_checked<Shape::vector>(features, size, row, is_valid, "finite");
+      return refusal || is_valid(row[size])
+                 ? refusal
+                 : Refusal::of_part(response, "its response, but that must be finite");
+    };
+    if constexpr (Paired<X>) {
+      return of_parts(x.first, x.second);
+    } else if constexpr (requires { x.features; }) {
+      return of_parts(x.features, x.response);
+    } else {
+      static_assert(never<X>, "write {features, response}, or observations(X, y)");
+      return {};
+    }
+  }
+
+  /// A value that is not finite shows in its column's norm, and only then is it looked for.
+  void add_block(T* rows, Index count, Index first) {
     const Index step = stride();
     const Index padded = round_up(count, 4);
     std::fill(rows + count * step, rows + padded * step, T{0});
@@ -252,7 +263,13 @@ class LinearRows
       }
     });
     const Sum weight{static_cast<T>(count)};
-    check(weight, peaks_, [&](Index j) { return norms[j]; }).raise_if_any({owner, "data"});
+    if (const Refusal refusal = check(weight, peaks_, [&](Index j) { return norms[j]; })) {
+      for (Index i = 0; i < count; ++i, rows += step) {
+        const std::pair x{std::span(rows, rows + dimension()), rows[dimension()]};
+        read(x, norms.data()).raise_if_any({owner, "data", first + i});
+      }
+      refusal.raise_if_any({owner, "data"});
+    }
     std::transform(norms.data(), norms.data() + step, norms.data(), [](T x) { return sqrt(x); });
     across_coordinates<T, wide>(products_.size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
       products_.template add_products<V>(rows, padded, norms.data());
