@@ -55,7 +55,12 @@ T dirichlet_divergence(Index size, const A& a, const B& b) {
     const T own_b = b(k);
     const T rest_a = total_a.without(own_a);
     const T rest_b = total_b.without(own_b);
-    const T of_means = own_b * ratio_excess(own_a, total_a.all(), total_b.all(), own_b);
+    // Two means near 1 are compared by what they lack.
+    const T of_means =
+        own_b *
+        (rest_a < own_a && rest_b < own_b
+             ? -log1p_less_linear((rest_b / own_b - rest_a / own_a) * (own_a / total_a.all()))
+             : ratio_excess(own_a, total_a.all(), total_b.all(), own_b));
     if (own_a <= 2 * rest_a) {
       return shape_divergence(own_a, own_b) + of_means;
     }

@@ -166,12 +166,14 @@ Index checked_size(Parameter parameter, Index size) {
   return size;
 }
 
-/// An uninitialised vector. At D = 1, `Vector(size)` would take the size for the value.
+/// A vector whose entries are still to be set.
 template <Number T, int D>
 Vector<T, D> sized_vector(Index size) {
-  Vector<T, D> result;
-  result.resize(size);
-  return result;
+  if constexpr (D == 1) {  // `Vector(size)` would take the size for the value
+    return Vector<T, D>::Zero();
+  } else {
+    return Vector<T, D>(size);
+  }
 }
 
 template <Number T, int D, VectorLike From>
