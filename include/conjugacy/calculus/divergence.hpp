@@ -65,9 +65,11 @@ T dirichlet_divergence(Index size, const A& a, const B& b) {
       return shape_divergence(own_a, own_b) + of_means;
     }
     has_majority = true;
+    // One difference, from whichever pair of terms is the smaller.
+    const T fall = rest_a < 1 ? digamma_rise(own_a, rest_a) - log1p_quotient(rest_a, own_a)
+                              : digamma_deficit(own_a) - digamma_deficit(total_a.all());
     return log_gamma_peak_rise(own_b, rest_b) - log_gamma_peak_rise(own_a, rest_a) +
-           (own_b - own_a) * (digamma_rise(own_a, rest_a) - log1p_quotient(rest_a, own_a)) -
-           (rest_b - rest_a) * digamma_deficit(total_a.all()) + of_means;
+           (own_b - own_a) * fall - (rest_b - rest_a) * digamma_deficit(total_a.all()) + of_means;
   });
   return has_majority ? parts : parts - shape_divergence(total_a.all(), total_b.all());
 }
