@@ -4,7 +4,9 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/presets.sh"
 
 quick=(gcc older-x86 clang sanitizers no-exceptions one-lane)
-all=("${quick[@]}" threads clang-draws aarch64 newest)
+all=("${quick[@]}" threads clang-draws aarch64 native newest)
+numerical_tests=(accuracy_{reference_tables,beyond_range}_test calculus_{decisions,expectation}_test
+  pairs_square_root_opt_test inference_long_lived_opt_test random_sequences_test)
 clang_packages=(clang-19 libc++-19-dev libc++abi-19-dev libclang-rt-19-dev)
 
 run_program() {
@@ -45,6 +47,10 @@ configuration() {
       need_packages qemu-user g++-aarch64-linux-gnu
       run_program aarch64 qemu-aarch64 -L /usr/aarch64-linux-gnu
       run_fixed_sequences aarch64
+      ;;
+    native)
+      build_preset native --target "${numerical_tests[@]}"
+      run_tests native --tests-regex "^($(IFS='|' && echo "${numerical_tests[*]}"))$"
       ;;
     newest)
       need_conda_packages "$root/build/conda/newest" eigen libboost-devel catch2

@@ -135,7 +135,11 @@ struct Line {
     if (alpha > 100 && abs(s) < 1) {
       return -n * (log1p_less_linear(mean * expm1(s)) + mean * expm1_less_linear(s));
     }
-    return alpha * s - n * (s > 600 ? log1p_exp(s + log(mean)) : log1p(mean * expm1(s)));
+    if (s <= 600) {
+      return alpha * s - n * log1p(mean * expm1(s));
+    }
+    const T t = s + log(mean);
+    return t < 0 ? alpha * s - n * log1p_exp(t) : -beta * s - n * (log(mean) + log1p_exp(-t));
   }
 };
 
