@@ -24,9 +24,13 @@ class Counting : public Univariate<Self, Real> {
   }
   /// The entropy, in nats.
   [[nodiscard]] Real entropy() const {
-    const auto surprise = [](const Compensated<Work>& /*k*/, Work log_p) { return -log_p; };
-    return narrow<Real>(mean_over_law(self().law(), self().factorial_ratio(0),
-                                      self().family().variance(), surprise));
+    const auto sum = [&](const auto& term) {
+      return mean_over_law(self().law(), self().factorial_ratio(0), self().family().variance(),
+                           term);
+    };
+    // Dividing by the total removes the rounding that all the masses share.
+    return narrow<Real>(sum([](const Compensated<Work>&, Work log_p) { return -log_p; }) /
+                        sum([](const Compensated<Work>&, Work) { return Work{1}; }));
   }
 
  private:
