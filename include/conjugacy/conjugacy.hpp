@@ -30,6 +30,7 @@
 #include "conjugacy/distributions/student_t.hpp"
 #include "conjugacy/distributions/wishart.hpp"
 #include "conjugacy/inference/belief.hpp"
+#include "conjugacy/inference/window.hpp"
 #include "conjugacy/pairs/bernoulli.hpp"
 #include "conjugacy/pairs/binomial.hpp"
 #include "conjugacy/pairs/categorical.hpp"

@@ -38,10 +38,10 @@ TEST_CASE("log_sum_exp finds a special value at any position") {
         xs[position] = special;
         return cj::log_sum_exp(xs);
       };
-      check_near("special values",
-                 {with(-infinity, 0), with(infinity, 0), with(not_a_number, 0), with(900, 0),
-                  with(3, -infinity), with(not_a_number, -infinity)},
-                 {std::log(34.0L), infinity, not_a_number, 900, 3, not_a_number}, 1e-15L);
+      check_near_or_nan("special values",
+                        {with(-infinity, 0), with(infinity, 0), with(not_a_number, 0), with(900, 0),
+                         with(3, -infinity), with(not_a_number, -infinity)},
+                        {std::log(34.0L), infinity, not_a_number, 900, 3, not_a_number}, 1e-15L);
     }
   });
 }

@@ -12,15 +12,15 @@ namespace {
 void check_all_give(const AnyDensity& density, const Point& good, const Points& bad, Wide result) {
   for (const Point& x : bad) {
     INFO(Catch::Detail::stringify(x));
-    check_near("log_pdf", density.log_pdf(x), result, 0);
-    check_near("pdf", density.pdf(x), std::exp(result), 0);
+    check_near_or_nan("log_pdf and pdf", {density.log_pdf(x), density.pdf(x)},
+                      {result, std::exp(result)}, 0);
   }
   const Wide of_good = density.log_pdf(good);
   REQUIRE(std::isfinite(of_good));
   at_each_position(good, bad, [&](const Points& batch, std::size_t position) {
     Point expected(batch.size(), of_good);
     expected[position] = result;
-    check_batch_calls(density, batch, expected, 1e-5L);
+    check_batch_calls(density, batch, expected, 1e-5L, std::isnan(result));
   });
 }
 

@@ -91,7 +91,8 @@ TEST_CASE("Certain counts, and numbers that are not counts") {
     const std::vector<double> xs{1.0 * certain, certain + 1.0, certain - 1.0,
                                  0.5,           1e300,         not_a_number};
     const Point expected{0, -infinity, -infinity, -infinity, -infinity, not_a_number};
-    on_every_target([&] { check_near("log_pdf", flatten(cj::log_pdf_each(d, xs)), expected, 0); });
+    on_every_target(
+        [&] { check_near_or_nan("log_pdf", flatten(cj::log_pdf_each(d, xs)), expected, 0); });
     cj::Rng rng{1};
     CHECK((cj::sample_n(d, rng, 100).array() == certain).all());
     CHECK(flatten(d.sample(rng), d.mode(), d.quantile(0), d.quantile(0.3), d.quantile(1)) ==

@@ -30,7 +30,7 @@ void check_edges(const Distribution& d, double lowest, double highest) {
   for (const double above : {highest, highest + 0.5, infinity}) {
     check_near("above the support", tails_at(d, above), {1, 0, 0, -infinity}, 0);
   }
-  check_near("at NaN", tails_at(d, not_a_number), Point(4, not_a_number), 0);
+  for (const Wide tail : tails_at(d, not_a_number)) CHECK(std::isnan(tail));
   check_near("the end quantiles", flatten(d.quantile(0.0), d.quantile(1.0)), {lowest, highest}, 0);
   for (const double level : {-0.25, 1.5, infinity, not_a_number}) {
     check_domain_error([&] { (void)d.quantile(level); }, {printed(level)});

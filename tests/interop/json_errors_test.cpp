@@ -46,7 +46,7 @@ struct Folder {
 }  // namespace
 
 TEST_CASE("A mistyped or newer document is refused") {
-  check_invalid_argument(edited("/version", 2), {"version is 2", "newer"});
+  check_invalid_argument(edited("/version", 3), {"version is 3", "newer"});
   check_invalid_argument(edited("/type", "Belief<Normal>"),
                          {"Belief<Normal>", "Belief<MultivariateNormal>"});
   check_invalid_argument(edited("/scalar", "float"), {"float", "double"});
@@ -62,18 +62,26 @@ TEST_CASE("An edit that no program could have saved is refused") {
   check_domain_error(edited("/prior/gamma", -1), {"gamma is -1"});
   check_domain_error(edited("/prior/psi/matrix/0/0", 4.5), {"does not match"});
   check_domain_error(edited("/statistics/count/high", -3), {"count"});
-  check_domain_error(edited("/statistics/count/high", 30), {"does not match"});
+  check_domain_error(edited("/statistics/count/high", 30), {"count is 30"});
   check_domain_error(edited("/statistics/products/high/1/1", -1), {"no observations"});
-  check_domain_error(edited("/cache/precisions/0", 1), {"does not match"});
   json rng = cj::Rng{1};
   rng["state"] = "64 0 0 0";
   check_domain_error([&] { (void)rng.get<cj::Rng>(); }, {"Rng"});
 }
 
+TEST_CASE("A cache that disagrees is made anew") {
+  for (const char* place : {"/cache/precisions/0", "/cache/rows/1/0", "/cache/rows/0/1"}) {
+    json saved = make_model();
+    saved[json::json_pointer{place}] = 1;
+    CHECK(saved.get<Model>().log_predictive({2, 2}) == make_model().log_predictive({2, 2}));
+  }
+}
+
 TEST_CASE("A long vector does not make room for its square") {
   const std::vector<int> million(1'000'000, 0);
   json saved = make_model().statistics();
-  saved["centre"] = saved["peak"] = saved["sums"]["high"] = saved["sums"]["low"] = million;
+  saved["centre"] = saved["sums"]["high"] = saved["sums"]["low"] = saved["sums"]["error"] = million;
+  saved["fingerprints"] = {million, million};
   check_invalid_argument([&] { (void)saved.get<cj::Statistics<cj::MultivariateNormal<>>>(); },
                          {"1000000"});
 }

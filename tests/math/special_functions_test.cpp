@@ -11,11 +11,13 @@ namespace support {
 
 namespace math = cj::detail;
 
-TEMPLATE_TEST_CASE("log_gamma agrees with the standard library", "", double, long double) {
+TEMPLATE_TEST_CASE("log Gamma less its leading terms agrees with the standard library", "", double,
+                   long double) {
   for (int step = -600; step <= 1200; ++step) {
     const auto a = static_cast<TestType>(std::pow(10, step / 100.0));
     const Wide exact = std::lgamma(Wide{a});  // NOLINT(concurrency-mt-unsafe)
-    check_near("log_gamma", math::log_gamma(a), exact, 16 * epsilon_of<TestType>);
+    check_near("the peak", a * (std::log(Wide{a}) - 1) - math::log_gamma_peak(a), exact,
+               16 * epsilon_of<TestType>);
   }
 }
 

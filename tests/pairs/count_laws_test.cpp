@@ -12,4 +12,13 @@ TEST_CASE("Multinomial and Dirichlet obey the laws") {
   check_pair_types(EachPrecisionOrSize<cj::Multinomial, 3>{}, vector_of({2.5, 4, 3}));
 }
 
+TEST_CASE("The laws of counts hold under weak, strong and lopsided priors") {
+  const std::vector<cj::Gamma<Wide>> rates{
+      {1e-6, cj::Rate{1e-6}}, {1e9, cj::Rate{1e9}}, {1e-6, cj::Rate{1e9}}};
+  check_other_priors<cj::Binomial<Wide>>({2.5, 4}, {{1e-6, 1e-6}, {3e9, 5e9}, {1e9, 1e-6}});
+  check_other_priors<cj::Poisson<Wide>>({3.5, cj::Rate{2}}, rates);
+  check_other_priors<cj::Exponential<Wide>>({3.5, cj::Rate{2}}, rates);
+  check_other_priors<cj::Multinomial<Wide>>({2.5, 4, 3}, {{1e-6, 1e-6, 1e-6}, {1e-6, 1e9, 3}});
+}
+
 }  // namespace support

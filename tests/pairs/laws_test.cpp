@@ -33,4 +33,17 @@ TEST_CASE("A draw from a very vague prior is a valid parameter") {
                     vector_of({tiny, tiny}));
 }
 
+TEST_CASE("The laws hold under weak, strong and lopsided priors") {
+  check_other_priors<cj::Bernoulli<Wide>>({2.5, 4}, {{1e-6, 1e-6}, {3e9, 5e9}, {1e9, 1e-6}});
+  check_other_priors<cj::Categorical<Wide>>({2.5, 4, 3}, {{1e-6, 1e-6, 1e-6}, {1e-6, 1e9, 3}});
+  check_other_priors<cj::Normal<Wide>>(
+      {3.5, 6, 2.5, 0.25}, {{1e-6, 1e-6, 1e-6, 0}, {1e9, 1e9, 1e-6, 5}, {2, 1e-6, 1e9, -3}});
+  const Matrix<Wide> psi{{4, 1}, {1, 5}};
+  check_other_priors<cj::MultivariateNormal<Wide>>(
+      {7.5, psi, 2.5, {0.5, -1}},
+      {{1.001, 1e-3 * psi, 1e-6, {0, 0}}, {1e9, 1e9 * psi, 1e-6, {9, 9}}, {3, psi, 1e9, {-3, 4}}});
+  check_other_priors<cj::MultivariateBernoulli<Wide>>({{2.5, 4}, {3.5, 2}},
+                                                      {{{1e-6, 1e9}, {1e-6, 1e-6}}});
+}
+
 }  // namespace support

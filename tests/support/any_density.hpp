@@ -54,13 +54,18 @@ inline Point log_pdf_one_by_one(const AnyDensity& density, const Points& xs) {
 }
 
 inline void check_batch_calls(const AnyDensity& density, const Points& xs, const Point& expected,
-                              Wide tolerance) {
+                              Wide tolerance, bool expects_nan = false) {
+  const auto compare = [&](std::string_view what, const Point& got, const Point& right,
+                           Wide within) {
+    expects_nan ? check_near_or_nan(what, got, right, within)
+                : check_near(what, got, right, within);
+  };
   Wide sum = 0;
   for (const Wide value : expected) sum += value;
-  check_near("log_pdf_each", density.log_pdf_each(xs), expected, tolerance);
-  check_near("log_pdf_into", density.log_pdf_into(xs, xs.size()), expected, tolerance);
-  check_near("log_likelihood", density.log_likelihood(xs), sum,
-             tolerance * std::sqrt(static_cast<Wide>(xs.size())));
+  compare("log_pdf_each", density.log_pdf_each(xs), expected, tolerance);
+  compare("log_pdf_into", density.log_pdf_into(xs, xs.size()), expected, tolerance);
+  compare("log_likelihood", {density.log_likelihood(xs)}, {sum},
+          tolerance * std::sqrt(static_cast<Wide>(xs.size())));
 }
 
 }  // namespace support

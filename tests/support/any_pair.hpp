@@ -43,7 +43,9 @@ class AnyBelief : public AnyStatistics {
   [[nodiscard]] virtual Wide log_predictive(const Point& x) const = 0;
   [[nodiscard]] virtual Wide log_predictive_without(const Point& x) const = 0;
   [[nodiscard]] virtual Wide log_pdf_of_predictive(const Point& x) const = 0;
-  [[nodiscard]] virtual bool draws_as_its_posterior() const = 0;
+  [[nodiscard]] virtual Wide log_posterior(const Point& theta) const = 0;
+  [[nodiscard]] virtual Points draws(int count) const = 0;
+  [[nodiscard]] virtual Point mean_and_entropy() const = 0;
 };
 
 // A posterior comes back as its parameters, and a fit as a value of the prior.
@@ -173,10 +175,23 @@ class BeliefOf final : public AnyBelief {
   [[nodiscard]] Wide log_pdf_of_predictive(const Point& x) const override {
     return Form<L>::predict(held_.posterior(), x);
   }
-  [[nodiscard]] bool draws_as_its_posterior() const override {
-    cj::Rng first{1};
-    cj::Rng second{1};
-    return held_.sample(first) == held_.posterior().sample(second);
+  [[nodiscard]] Wide log_posterior(const Point& theta) const override {
+    return held_.posterior().log_pdf(
+        unflatten<typename cj::conjugate_prior_t<L>::value_type>(theta));
+  }
+  // Each draw, and then minus its log density.
+  [[nodiscard]] Points draws(int count) const override {
+    cj::Rng rng{1};
+    const auto posterior = held_.posterior();
+    Points all;
+    for (int i = 0; i < count; ++i) {
+      const auto theta = held_.sample(rng);
+      all.push_back(flatten(theta, -posterior.log_pdf(theta)));
+    }
+    return all;
+  }
+  [[nodiscard]] Point mean_and_entropy() const override {
+    return flatten(held_.posterior().mean(), held_.posterior().entropy());
   }
 
  private:

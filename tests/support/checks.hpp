@@ -20,9 +20,8 @@ namespace cj = conjugacy;
 
 namespace support {
 
-// Relative to max(1, |expected|). Infinities and NaN match only themselves.
+// Relative to max(1, |expected|). An infinity matches only itself, and NaN nothing.
 inline bool is_near(Wide got, Wide expected, Wide tolerance) {
-  if (std::isnan(expected)) return std::isnan(got);
   if (std::isinf(expected)) return got == expected;
   return std::abs(got - expected) <= tolerance * std::max(Wide{1}, std::abs(expected));
 }
@@ -41,6 +40,14 @@ inline void check_near(std::string_view what, const Point& got, const Point& exp
 
 inline void check_near(std::string_view what, Wide got, Wide expected, Wide tolerance) {
   check_near(what, Point{got}, Point{expected}, tolerance);
+}
+
+// For results that are meant to be NaN in places.
+inline void check_near_or_nan(std::string_view what, Point got, Point expected, Wide tolerance) {
+  for (std::size_t i = 0; i < std::min(got.size(), expected.size()); ++i) {
+    if (std::isnan(expected[i]) && std::isnan(got[i])) got[i] = expected[i] = 0;
+  }
+  check_near(what, got, expected, tolerance);
 }
 
 inline void check_relative(std::string_view what, Wide got, Wide expected, Wide tolerance) {

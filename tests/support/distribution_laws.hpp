@@ -61,9 +61,9 @@ inline void check_summaries(const Reference& reference, const Summaries& got, Wi
   check_near("variance", got.variance, integrals.variance(), tolerance);
   check_near("entropy", got.entropy, integrals.entropy(), 4 * tolerance);
   check_near("mode", got.mode, reference.mode, value_tolerance(epsilon));
-  Point both = got.mean;
-  both.insert(both.end(), got.variance.begin(), got.variance.end());
-  check_near("moments", got.moments, both, 0);
+  Point both = integrals.mean();
+  for (const Wide variance : integrals.variance()) both.push_back(variance);
+  check_near("moments", got.moments, both, tolerance);
   if (!got.covariance.empty()) {
     check_near("covariance", got.covariance, integrals.covariance(), tolerance);
   }

@@ -152,31 +152,61 @@ inline void check_no_data(const AnyPair& pair, const Points& data) {
   check_is_empty(pair, *statistics);
 }
 
-inline void check_scores(const AnyBelief& belief, const AnyStatistics& statistics, const Point& x,
-                         Wide tolerance) {
-  check_near("a belief and its statistics", belief.state(), statistics.state(), tolerance);
-  check_near("log_predictive", belief.log_predictive(x), belief.log_pdf_of_predictive(x),
-             tolerance);
+// Bayes' rule, with the textbook's likelihood to the power of each weight.
+inline void check_against_model(const AnyBelief& belief, const Model& model,
+                                const std::vector<Wide>& weights, Wide tolerance) {
+  const Point& theta = model.thetas.front();
+  Wide joint = model.log_prior(theta);
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (weights[i] > 0) joint += weights[i] * model.log_likelihood(theta, {model.data[i]});
+  }
+  check_near("a belief obeys Bayes' rule", belief.log_evidence() + belief.log_posterior(theta),
+             joint, tolerance);
+  check_near("log_predictive", belief.log_predictive(model.data.back()),
+             belief.log_pdf_of_predictive(model.data.back()), tolerance);
 }
 
-inline void check_belief(const AnyPair& pair, const Points& data, Wide tolerance) {
-  const auto belief = pair.belief();
-  const auto statistics = pair.statistics();
-  const auto both = [&](const std::function<void(AnyStatistics&)>& change) {
-    change(*belief);
-    change(*statistics);
-    check_scores(*belief, *statistics, data.back(), tolerance);
-  };
-  for (const Point& x : data) {
-    const Wide before = belief->log_predictive(x);
-    both([&](AnyStatistics& each) { each.add(x, 1); });
-    check_near("log_predictive_without", belief->log_predictive_without(x), before, tolerance);
+// The draws have the posterior's mean, and their mean log density is minus its entropy.
+inline void check_draws(const AnyBelief& belief) {
+  constexpr int count = 400;
+  const Points draws = belief.draws(count);
+  const Point expected = belief.mean_and_entropy();
+  for (std::size_t j = 0; j < expected.size(); ++j) {
+    Wide sum = 0;
+    Wide squares = 0;
+    for (const Point& draw : draws) {
+      sum += draw[j] - expected[j];
+      squares += (draw[j] - expected[j]) * (draw[j] - expected[j]);
+    }
+    CHECK(std::abs(sum) < 4.5L * std::sqrt(squares));
   }
-  CHECK(belief->draws_as_its_posterior());
-  both([&](AnyStatistics& each) { each.add_all(data); });
-  both([&](AnyStatistics& each) { each.scale(0.25); });
-  both([&](AnyStatistics& each) { each.add_all(data, std::vector<double>(data.size(), 0.5)); });
-  both([&](AnyStatistics& each) { each.merge(each); });
+}
+
+inline void check_belief(const AnyPair& pair, const Model& model, Wide tolerance) {
+  const Points& data = model.data;
+  const auto belief = pair.belief();
+  std::vector<Wide> weights(data.size());
+  const auto check_with = [&](Wide factor, Wide more) {
+    for (Wide& weight : weights) weight = weight * factor + more;
+    check_against_model(*belief, model, weights, tolerance);
+  };
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    const Wide before = belief->log_predictive(data[i]);
+    belief->add(data[i], 1);
+    weights[i] = 1;
+    check_with(1, 0);
+    check_near("log_predictive_without", belief->log_predictive_without(data[i]), before,
+               tolerance);
+  }
+  check_draws(*belief);
+  belief->add_all(data);
+  check_with(1, 1);
+  belief->scale(0.25);
+  check_with(0.25, 0);
+  belief->add_all(data, std::vector<double>(data.size(), 0.5));
+  check_with(1, 0.5);
+  belief->merge(*belief);
+  check_with(2, 0);
 
   const Point kept = belief->state();
   Point bad = data.front();
@@ -189,7 +219,11 @@ inline void check_belief(const AnyPair& pair, const Points& data, Wide tolerance
   check_domain_error([&] { belief->scale(-1); });
   check_near("a refusal changes nothing", belief->state(), kept, 0);
 
-  for (const Point& x : data) both([&](AnyStatistics& each) { each.remove(x, 2); });
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    belief->remove(data[i], 2);
+    weights[i] = 0;
+    check_with(1, 0);
+  }
   check_is_empty(pair, *belief);
   check_near("forgetting everything", belief->log_predictive(data.back()),
              pair.belief()->log_predictive(data.back()), 0);
@@ -199,8 +233,9 @@ inline void check_belief(const AnyPair& pair, const Points& data, Wide tolerance
 }
 
 // `log_predictive` is of the last observation, given the others.
-inline void check_instance_laws(const AnyPair& pair, const AnyPair& reference, const Points& data,
+inline void check_instance_laws(const AnyPair& pair, const AnyPair& reference, const Model& model,
                                 Wide log_predictive, Wide epsilon) {
+  const Points& data = model.data;
   const Wide tolerance = pair_tolerance(epsilon);
   check_verbs_agree(pair, reference, data, tolerance);
   check_near("the predictive is a ratio of evidences",
@@ -209,7 +244,7 @@ inline void check_instance_laws(const AnyPair& pair, const AnyPair& reference, c
   check_weights(pair, data, tolerance);
   check_merge_and_remove(pair, data, tolerance);
   check_no_data(pair, data);
-  on_every_target([&] { check_belief(pair, data, tolerance); });
+  on_every_target([&] { check_belief(pair, model, tolerance); });
 }
 
 }  // namespace support

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "conjugacy/batch/shape.hpp"
@@ -68,6 +69,8 @@ CONJUGACY_INLINE void read_row(Parameter parameter, const X& x, const Block<T>& 
   } else if constexpr (MeanAndVariance<X>) {
     block(row, 0) = static_cast<T>(x.mu);
     block(row, 1) = static_cast<T>(x.sigma2);
+  } else if constexpr (requires { typename X::writes_itself; }) {
+    x.write(parameter, block.columns, &block(row, 0), block.stride);
   } else {
     read_vector(parameter, x, block.columns, &block(row, 0), block.stride);
   }
@@ -130,19 +133,21 @@ struct BlockRows {
   Index in_place = 4096;
 };
 
-/// Calls `visit(block, first_row)` for blocks of T that cover the data in order. Data in memory may
-/// start at a later row.
-template <Number T, Shape S, class Data, std::invocable<Block<const T>, Index> Visit>
+/// Calls `visit(block, first_row)` for blocks of T that cover the data in order. `as_row` makes a
+/// row of an observation that has parts.
+template <Number T, Shape S, class Data, std::invocable<Block<const T>, Index> Visit,
+          class AsRow = std::identity>
 CONJUGACY_INLINE void for_each_block(const Expected& expected, Data& data, BlockRows most,
-                                     const Visit& visit, [[maybe_unused]] Index start = 0) {
+                                     const Visit& visit,
+                                     [[maybe_unused]] const AsRow& as_row = {}) {
   if constexpr (InMemory<Data>) {
     const auto found = strided<S>(expected, "data", data);
     using Element = std::remove_cvref_t<decltype(*found.data)>;
     const Strided<const Element> source{found.data, found.rows, found.columns, found.row_step,
                                         found.column_step};
-    Index first = start;
+    Index first = 0;
     if constexpr (std::same_as<Element, T>) {
-      const Index whole = source.row_step == 1 ? source.rows - (source.rows - start) % granule : 0;
+      const Index whole = source.row_step == 1 ? source.rows / granule * granule : 0;
       for (Index rows = 0; first < whole; first += rows) {
         rows = std::min(most.in_place, whole - first);
         visit(Block<const T>{source.data + first, source.column_step, rows, source.columns}, first);
@@ -172,7 +177,7 @@ CONJUGACY_INLINE void for_each_block(const Expected& expected, Data& data, Block
     Index filled = 0;
     RowReader<T, Data> reader{block};
     for_each_value<S>(expected, data, [&](const auto& x, Index i) CONJUGACY_INLINE_LAMBDA {
-      reader.read({expected.owner, "data", i}, x, filled);
+      reader.read({expected.owner, "data", i}, as_row(x), filled);
       if (++filled == block.stride) {
         flush(std::exchange(filled, 0));
       }

@@ -146,8 +146,9 @@ Real divergence(Wide<Real> sum) {
 /// The Kullback-Leibler divergence KL(p || q) = E_p[log p - log q], in nats. It is never negative.
 template <Scalar Real, Scalar T = Wide<Real>>
 [[nodiscard]] Real kl_divergence(const Bernoulli<Real>& p, const Bernoulli<Real>& q) {
-  return detail::divergence<Real>(detail::label_divergence<T>(p.p(), q.p()) +
-                                  detail::label_divergence<T>(1 - T{p.p()}, 1 - T{q.p()}));
+  return detail::divergence<Real>(
+      detail::label_divergence<T>(p.p(), q.p()) +
+      detail::label_divergence<T>(std::get<1>(p.fields()).value, std::get<1>(q.fields()).value));
 }
 
 /// The same, for each further family.
@@ -259,11 +260,10 @@ template <Scalar Real, int D, int E, Scalar T = Wide<Real>>
 /// divergence.
 template <Likelihood L, class Prior, class Data = detail::BracedData<L>>
 [[nodiscard]] auto expected_log_likelihood(const Prior& prior, Data&& data) {
-  using Traits = conjugate_traits<detail::Matched<L, Prior>>;
   const auto& belief = detail::checked_prior<L>(prior);
   const auto& statistics = detail::summarise<detail::Matched<L, Prior>>(belief, data);
-  return Traits::log_evidence(belief, statistics) -
-         kl_divergence(belief, Traits::posterior(belief, statistics));
+  return log_evidence<L>(belief, statistics) -
+         kl_divergence(belief, posterior<L>(belief, statistics));
 }
 
 }  // namespace conjugacy

@@ -217,7 +217,7 @@ template <Likelihood L, std::ranges::input_range Groups = std::initializer_list<
     } else if constexpr (is_beta) {
       profile.add(2, [&](Index k) { return k == 1 ? group.successes() : group.failures(); });
     } else {
-      profile.add(group.dimension(), [&](Index k) { return group.weight_of(k); });
+      profile.add(group.dimension(), group.counts());
     }
   }
   detail::require(seen >= 2, {"fit_prior", "the number of groups with data"}, seen, "at least 2");

@@ -215,10 +215,10 @@ template <Likelihood L, Distribution Prior, class Data = detail::BracedData<L>>
   std::vector<Prior> components;
   bool informed = false;
   for (Index k = 0; const Prior& component : prior.components()) {
-    const auto evidence = conjugate_traits<M>::log_evidence(component, statistics);
+    const auto evidence = log_evidence<M>(component, statistics);
     informed = informed || evidence != 0;
     log_weights[k++] += evidence;
-    components.push_back(conjugate_traits<M>::posterior(component, statistics));
+    components.push_back(posterior<M>(component, statistics));
   }
   // Scaling weights that nothing has changed would only round them.
   return informed ? Mixture<Prior>::from_log_weights(log_weights, components)
@@ -242,7 +242,7 @@ template <Likelihood L, Distribution Prior, class Data = detail::BracedData<L>>
   const auto& statistics =
       detail::summarise<M>(detail::checked_prior<L>(prior.components().front()), data);
   const auto evidence = [&](const Prior& component) {
-    return conjugate_traits<M>::log_evidence(component, statistics);
+    return log_evidence<M>(component, statistics);
   };
   return prior.log_mix(evidence) - prior.log_mix([](const Prior&) { return 0; });
 }

@@ -43,7 +43,7 @@ void append(std::string& message, T x) {
 }
 
 /// The one way out for every error. The message is the pieces joined.
-template <class... Pieces>
+template <std::derived_from<std::domain_error> DomainError = std::domain_error, class... Pieces>
 [[noreturn]] CONJUGACY_COLD void fail([[maybe_unused]] ErrorKind kind, Pieces... pieces) {
   std::string message;
   (append(message, pieces), ...);
@@ -54,20 +54,20 @@ template <class... Pieces>
   if (kind == ErrorKind::runtime_error) {
     throw std::runtime_error(message);
   }
-  throw std::domain_error(message);
+  throw DomainError(message);
 #else
   error_handler.load()(kind, message.c_str());
   std::abort();
 #endif
 }
 
-/// Whether an action ends without an error. Without exceptions, an error never returns.
-template <std::invocable F>
+/// Whether an action ends without such an error. Without exceptions, an error never returns.
+template <std::derived_from<std::exception> Error = std::logic_error, std::invocable F>
 bool succeeds(const F& action) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
   try {
     action();
-  } catch (const std::logic_error&) {
+  } catch (const Error&) {
     return false;
   }
 #else

@@ -21,6 +21,12 @@ template <std::size_t N>
 struct FieldName {
   // NOLINTNEXTLINE(*-explicit-*, *-avoid-c-arrays)
   constexpr FieldName(const char (&literal)[N]) { std::copy_n(literal, N, text.begin()); }
+  /// Some pieces joined.
+  constexpr explicit FieldName(std::initializer_list<std::string_view> pieces) {
+    for (char* next = text.data(); const std::string_view piece : pieces) {
+      next = std::copy(piece.begin(), piece.end(), next);
+    }
+  }
   std::array<char, N> text{};
 };
 
@@ -46,7 +52,7 @@ template <class T>
 concept HasFields = requires { std::tuple_element_t<0, FieldsOf<T>>::shown; };
 
 /// A type that has a name and lists its fields. One with no name is a part of another, and prints
-/// as its first field.
+/// as its field if it shows only one.
 template <class T>
 concept Described = HasFields<T> && requires { T::name; };
 
@@ -87,6 +93,27 @@ std::string type_name() {
   return name;
 }
 
+template <class Fields>
+inline constexpr int shown_fields = 0;
+template <class... Fs>
+inline constexpr int shown_fields<std::tuple<Fs...>> = (int{Fs::shown} + ...);
+
+template <class T>
+void print(std::ostream& out, const T& x);
+
+/// Writes `(field=value, ...)`.
+template <HasFields T>
+void print_fields(std::ostream& out, const T& x) {
+  const char* separator = "(";
+  for_each_field(x, [&]<class F>(const F& each) {
+    if constexpr (F::shown) {
+      out << std::exchange(separator, ", ") << F::name << '=';
+      print(out, each.value);
+    }
+  });
+  out << ')';
+}
+
 /// Writes a number, a vector or a matrix on one line.
 template <class T>
 void print(std::ostream& out, const T& x) {
@@ -99,9 +126,13 @@ void print(std::ostream& out, const T& x) {
     out << ']';
   };
   if constexpr (HasFields<T> && !Described<T>) {
-    print(out, std::get<0>(x.fields()).value);
+    if constexpr (shown_fields<FieldsOf<T>> > 1) {
+      print_fields(out, x);
+    } else {
+      print(out, std::get<0>(x.fields()).value);
+    }
   } else if constexpr (PlainRange<T> && !std::same_as<T, std::string>) {
-    list(std::ssize(x), [&](Index i) { out << x.begin()[i]; });
+    list(std::ssize(x), [&](Index i) { print(out, x.begin()[i]); });
   } else if constexpr (!EigenDense<T>) {
     out << x;
   } else if constexpr (T::ColsAtCompileTime == 1) {
@@ -123,6 +154,8 @@ bool same_value(const T& a, const T& b) {
     }(std::make_index_sequence<std::tuple_size_v<FieldsOf<T>>>{});
   } else if constexpr (EigenDense<T>) {
     return a.rows() == b.rows() && a.cols() == b.cols() && a == b;
+  } else if constexpr (PlainRange<T>) {
+    return std::ranges::equal(a, b, [](const auto& x, const auto& y) { return same_value(x, y); });
   } else {
     return a == b;
   }
@@ -139,15 +172,8 @@ detail::Field<Name, T, true> field(T&& value) {
 /// Prints `Name(field=value, ...)`, with the stream's precision.
 template <detail::Described T>
 std::ostream& operator<<(std::ostream& out, const T& x) {
-  out << detail::type_name<T>() << '(';
-  const char* separator = "";
-  detail::for_each_field(x, [&]<class F>(const F& each) {
-    if constexpr (F::shown) {
-      out << std::exchange(separator, ", ") << F::name << '=';
-      detail::print(out, each.value);
-    }
-  });
-  return out << ')';
+  detail::print_fields(out << detail::type_name<T>(), x);
+  return out;
 }
 
 /// Whether every printed field is equal. Values of different sizes are unequal.

@@ -10,13 +10,22 @@ namespace conjugacy {
 /// The Bernoulli distribution: one toss of a coin.
 template <Scalar Real = double>
 class Bernoulli : public detail::Univariate<Bernoulli<Real>, Real> {
+  using Work = Wide<Real>;
+  using Chances = detail::BitChances<Work>;
+
  public:
   using value_type = int;
   static constexpr const char* name = "Bernoulli";
 
   /// `p` is in [0, 1].
   template <Number P>
-  explicit Bernoulli(P p) : p_(detail::require_probability({name, "p"}, static_cast<Real>(p))) {}
+  explicit Bernoulli(P p)
+      : Bernoulli(Chances::of(detail::require_probability({name, "p"}, static_cast<Real>(p)))) {}
+
+  /// Probabilities in proportion to two weights, which keeps the digits of a rare 0.
+  static Bernoulli from_weights(Wide<Real> ones, Wide<Real> zeros) {
+    return Bernoulli(Chances::from_weights(name, ones, zeros));
+  }
 
   /// The probability of a 1.
   [[nodiscard]] Real p() const { return p_; }
@@ -25,13 +34,13 @@ class Bernoulli : public detail::Univariate<Bernoulli<Real>, Real> {
   template <std::convertible_to<Real> X>
   [[nodiscard]] Real pdf(X x) const {
     const auto bit = static_cast<Work>(x);
-    return bit == 1 ? p_ : bit == 0 ? 1 - p_ : detail::narrow<Real>(exp(log_density(bit)));
+    return bit == 1 ? p_ : detail::narrow<Real>(bit == 0 ? q_ : exp(log_density(bit)));
   }
 
   /// The mean.
   [[nodiscard]] Real mean() const { return p_; }
   /// The variance.
-  [[nodiscard]] Real variance() const { return p_ * (1 - p_); }
+  [[nodiscard]] Real variance() const { return detail::narrow<Real>(p_ * q_); }
   /// The more probable value; 0 in a tie.
   [[nodiscard]] int mode() const { return 2 * p_ > 1 ? 1 : 0; }
   /// The standardised third moment; undefined where p is 0 or 1.
@@ -41,7 +50,7 @@ class Bernoulli : public detail::Univariate<Bernoulli<Real>, Real> {
     return 1 / positive_variance("excess_kurtosis") - 6;
   }
   /// The entropy, in nats.
-  [[nodiscard]] Real entropy() const { return detail::narrow<Real>(detail::bit_entropy<Work>(p_)); }
+  [[nodiscard]] Real entropy() const { return detail::narrow<Real>(chances().entropy()); }
 
   /// One draw.
   template <Engine G>
@@ -49,17 +58,25 @@ class Bernoulli : public detail::Univariate<Bernoulli<Real>, Real> {
     return detail::uniform(rng) < static_cast<double>(p_) ? 1 : 0;
   }
 
-  /// The parameters, by name.
-  [[nodiscard]] auto fields() const { return std::make_tuple(field<"p">(p_)); }
+  /// The parameters, by name. q is 1 - p.
+  [[nodiscard]] auto fields() const {
+    return std::tuple{field<"p">(p_), detail::hidden_field<"q">(q_)};
+  }
+  /// The inverse of `fields()`.
+  static Bernoulli from_fields(Real p, Work q) { return Bernoulli(Chances::saved(name, p, q)); }
 
   /// What the batch densities run.
-  [[nodiscard]] auto kernel() const { return detail::BitKernel<Real>::of(p_); }
+  [[nodiscard]] auto kernel() const { return detail::BitKernel<Real>::of(chances()); }
   /// What the batch draws run.
   [[nodiscard]] detail::BitSampler<Real> sampler() const { return {&p_}; }
 
  private:
   friend detail::Univariate<Bernoulli, Real>;
-  using Work = Wide<Real>;
+
+  explicit Bernoulli(const Chances& chances)
+      : p_(detail::narrow<Real>(chances.one)), q_(chances.zero) {}
+
+  [[nodiscard]] Chances chances() const { return {p_, q_}; }
 
   [[nodiscard]] Real positive_variance(const char* quantity) const {
     if (variance() == 0) {
@@ -68,16 +85,16 @@ class Bernoulli : public detail::Univariate<Bernoulli<Real>, Real> {
     return variance();
   }
 
-  [[nodiscard]] Work log_density(Work x) const { return detail::bit_log_probability<Work>(p_, x); }
+  [[nodiscard]] Work log_density(Work x) const { return chances().log_probability(x); }
 
   [[nodiscard]] detail::Tail<Work> tail(Work x) const {
     return x < 0 || x >= 1 ? detail::Tail<Work>::empty(x < 0)
-                           : detail::Tail<Work>::of_sides(1 - Work{p_}, p_);
+                           : detail::Tail<Work>::of_sides(q_, p_);
   }
 
   [[nodiscard]] int inverse_cdf(Work probability) const {
     // At the top, 1 - p may have rounded to 1. Elsewhere the comparison is with `cdf` as returned.
-    const bool one = probability == 1 ? p_ > 0 : p_ == 1 || probability > 1 - p_;
+    const bool one = probability == 1 ? p_ > 0 : q_ == 0 || probability > detail::narrow<Real>(q_);
     return one ? 1 : 0;
   }
 
@@ -85,12 +102,13 @@ class Bernoulli : public detail::Univariate<Bernoulli<Real>, Real> {
     using std::pow;
     const Work p = p_;
     const auto order = static_cast<Work>(k - 1);
-    return k == 0 ? 1 : p * (1 - p) * (pow(1 - p, order) - pow(-p, order));
+    return k == 0 ? 1 : p * q_ * (pow(q_, order) - pow(-p, order));
   }
 
   [[nodiscard]] Work raw(int k) const { return k == 0 ? 1 : p_; }
 
   Real p_;
+  Work q_;
 };
 
 template <Number P>

@@ -41,7 +41,7 @@ class DirichletMultinomial {
   [[nodiscard]] Real log_pdf(const X& x) const {
     const auto total = detail::total_of_counts<Work>({name, "x"}, x, dimension());
     const auto for_each = [&](const auto& visit) {
-      detail::for_each_nonzero<Work>(x, [&](Index k, Work count) { visit(a(k), count); });
+      detail::for_each_nonzero<Work>(x, [&](Index k, Work count) { visit({a(k)}, count); });
     };
     return detail::narrow<Real>(total == n()
                                     ? detail::polya_log_mass(total_.exactly(), n(), for_each)

@@ -85,7 +85,7 @@ class MultivariateStudentT {
         detail::is_finite(q) || !point.is_all_finite()
             ? detail::log1p_quotient(q, v())
             : detail::log_squared_distance(location_, shape_.factor(), point.data()) - log(v());
-    return detail::narrow<Real>(log_peak() + exponent() * log_base);
+    return detail::narrow<Real>(density()(shape_.log_determinant(), log_base));
   }
 
   /// The density.
@@ -137,11 +137,11 @@ class MultivariateStudentT {
 
   /// What the batch densities run.
   [[nodiscard]] auto kernel() const {
-    return detail::sized_kernel<D>(
-        detail::MultivariateStudentKernel<Real>{detail::narrow<Real>(log_peak()),
-                                                detail::narrow<Real>(exponent()),
-                                                {dof_},
-                                                shape_.about(location_)});
+    return detail::sized_kernel<D>(detail::MultivariateStudentKernel<Real>{
+        detail::narrow<Real>(density()(shape_.log_determinant(), 0)),
+        detail::narrow<Real>(density().exponent),
+        {dof_},
+        shape_.about(location_)});
   }
   /// What the batch draws run.
   [[nodiscard]] detail::MultivariateStudentSampler<Real> sampler() const {
@@ -154,10 +154,7 @@ class MultivariateStudentT {
   using Work = Wide<Real>;
 
   [[nodiscard]] Work v() const { return dof_; }
-  [[nodiscard]] Work exponent() const { return -(v() + static_cast<Work>(dimension())) / 2; }
-  [[nodiscard]] Work log_peak() const {
-    return detail::student_log_normaliser(v(), dimension()) - shape_.log_determinant() / 2;
-  }
+  [[nodiscard]] auto density() const { return detail::StudentDensity<Work>::of(v(), dimension()); }
 
   Real dof_;
   value_type location_;

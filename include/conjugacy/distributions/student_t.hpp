@@ -116,8 +116,9 @@ class StudentT : public detail::Univariate<StudentT<Real>, Real> {
   template <Scalar T = Real>
   [[nodiscard]] detail::StudentKernel<T> kernel() const {
     const auto width = detail::narrow<T>(s() * sqrt(v()));
-    return {detail::narrow<T>(detail::student_log_normaliser(v(), 1) - log(s())),
-            detail::narrow<T>(-(v() + 1) / 2),
+    const auto density = detail::StudentDensity<Work>::of(v(), 1);
+    return {detail::narrow<T>(density(2 * log(s()), 0)),
+            detail::narrow<T>(density.exponent),
             location_,
             {detail::is_usable_anchor(width) ? width : detail::not_a_number<T>}};
   }

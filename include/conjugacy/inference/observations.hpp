@@ -1,4 +1,4 @@
-// Observations that carry something known about themselves.
+// Reads observations: one in any form, a braced list of them, or two columns side by side.
 #pragma once
 
 #include <initializer_list>
@@ -10,64 +10,14 @@
 
 #include "conjugacy/core/arguments.hpp"
 #include "conjugacy/core/tags.hpp"
+#include "conjugacy/inference/refusal.hpp"
+#include "conjugacy/math/padded.hpp"
 
 namespace conjugacy {
 
-// NOLINTBEGIN(*-explicit-*)
-
-/// One observation of a `Binomial`: `{30, Trials{1000}}`.
-template <Scalar Real = double>
-struct BinomialCount {
-  Wide<Real> successes;
-  Wide<Real> trials;
-
-  template <Number K, Number N>
-  BinomialCount(K k, Trials<N> n)
-      : successes(static_cast<Wide<Real>>(k)), trials(static_cast<Wide<Real>>(n.value)) {}
-};
-
-/// One observation of a `Poisson`: a count, or `{count, Exposure{t}}`.
-template <Scalar Real = double>
-struct PoissonCount {
-  Wide<Real> count;
-  Wide<Real> exposure;
-
-  template <Number K, Number E = double>
-  PoissonCount(K k, Exposure<E> t = {1})
-      : count(static_cast<Wide<Real>>(k)), exposure(static_cast<Wide<Real>>(t.value)) {}
-};
-
-/// One observation of an `Exponential`: the time of an event, or `Censored{time}`.
-template <Scalar Real = double>
-struct Lifetime {
-  Wide<Real> time;
-  bool is_censored = false;
-
-  template <Number X>
-  Lifetime(X x) : time(static_cast<Wide<Real>>(x)) {}
-  template <Number X>
-  Lifetime(Censored<X> x) : time(static_cast<Wide<Real>>(x.value)), is_censored(true) {}
-};
-
-/// One observation of a `NormalKnownVariance`: `{value, Variance{v}}`.
-template <Scalar Real = double>
-struct NoisyValue {
-  Wide<Real> value;
-  Wide<Real> variance;
-
-  template <Number X, Number V>
-  NoisyValue(X x, Variance<V> v)
-      : value(static_cast<Wide<Real>>(x)), variance(static_cast<Wide<Real>>(v.value)) {}
-};
-
-/// One observation of a `LinearRegression`: `{features, response}`.
-template <Scalar Real = double, int D = Eigen::Dynamic>
-struct RegressionRow {
-  Vector<Real, D> features;
-  Real response;
-};
-
 namespace detail {
+
+// NOLINTBEGIN(*-explicit-*)
 
 /// A braced list of observations, or the parts of just one. It does not allocate.
 template <class Entry, class First = double, class Others = double>
@@ -111,6 +61,53 @@ auto only_number(const X& x) {
     return x(0);
   }
 }
+
+/// A vector observation, read into padded memory and checked.
+template <Scalar T, int D>
+struct PaddedRow {
+  PaddedScratch<T, D> numbers;
+  Index size;
+  Refusal refusal;
+
+  /// Each entry must pass `is_valid`. There is room for `more` after them.
+  template <class X, std::predicate<T> Valid>
+  CONJUGACY_INLINE PaddedRow(const X& x, Index count, const Valid& is_valid, const char* rule,
+                             Index more = 0)
+      : numbers(padded_size(count + more)), size(count), refusal(copy(x)) {
+    T* const row = numbers.data();
+    std::fill(row + size, row + padded_size(size + more), T{0});
+    if (!refusal && !std::all_of(row, row + size, is_valid)) [[unlikely]] {
+      const T* const nan = std::find_if(row, row + size, is_nan<T>);  // ahead of any other fault
+      const T* const bad = nan < row + size ? nan : std::find_if_not(row, row + size, is_valid);
+      refusal = Refusal::of_value(*bad, rule, bad - row);
+    }
+  }
+
+  [[nodiscard]] Vector<T, D> vector() const { return Vector<T, D>::Map(numbers.data(), size); }
+
+ private:
+  template <class X>
+  CONJUGACY_INLINE Refusal copy(const X& x) {
+    constexpr Parameter observation{"Statistics", "the observation"};
+    if constexpr (NumberLike<X>) {
+      return copy(std::array{plain(x)});
+    } else {
+      if constexpr (EigenDense<X>) {
+        if (x.rows() > 1 && x.cols() > 1) {
+          return {Fault::matrix, static_cast<double>(x.rows()), "", x.cols()};
+        }
+      }
+      if (const Index found = length(observation, x); found != size) {
+        return Refusal::of_size(found, size);
+      }
+      read_vector(observation, x, size, numbers.data());
+      return {};
+    }
+  }
+};
+
+/// `is_finite`, as an object that inlines.
+inline constexpr auto finite = []<Scalar T>(T x) { return is_finite(x); };
 
 /// A column that `observations` can read in any order.
 template <class T>

@@ -2,12 +2,16 @@
 
 #include <Eigen/Core>
 #include <concepts>
+#include <string_view>
+
+#include "conjugacy/core/fields.hpp"
 
 namespace conjugacy {
 
 /// Pairs a likelihood with its conjugate prior. A specialisation has `prior_type`,
 /// `observation_type` and `statistics_type`, and the static functions `posterior(prior, stats)`,
 /// `predictive(prior, known...)` and `log_evidence(prior, stats)`; optionally `fit_mle(stats)`.
+/// docs/extending.md has the whole protocol.
 template <class L>
 struct conjugate_traits {};  // NOLINT(readability-identifier-naming)
 
@@ -48,25 +52,38 @@ concept ConjugatePair =
 
 namespace detail {
 
-template <class Needed, class Given>
-inline constexpr bool the_prior_must_be = false;  // NOLINT(readability-identifier-naming)
+/// "the prior is Beta<Real>", for the compiler to print: a `static_assert` cannot build its text.
+template <class Prior>
+inline constexpr auto prior_hint = FieldName("the prior is another type");
+template <class Prior>
+  requires requires { std::string_view{Prior::name}; }
+inline constexpr auto prior_hint<Prior> = FieldName<std::string_view{Prior::name}.size() + 23>{
+    "the prior is ", Prior::name, requires(Prior p){p.dimension();
+}  // namespace detail
+? "<Real, D>" : "<Real>"
+};  // namespace conjugacy
 
-/// The prior, or the one compile error of a wrong pairing. The library's pairs word their own.
+template <FieldName Hint, class Given>
+inline constexpr bool is_conjugate = false;
+
+/// The prior, or the one compile error of a wrong pairing.
 template <Likelihood L, class Prior>
 const conjugate_prior_t<Matched<L, Prior>>& checked_prior(const Prior& prior) {
   using Needed = conjugate_prior_t<Matched<L, Prior>>;
   if constexpr (ConjugatePair<L, Prior>) {
     return prior;  // NOLINT(bugprone-return-const-ref-from-parameter)
   } else {
-    // g++ 12 never finds a plain type requirement on a member template to hold.
-    if constexpr (requires(typename conjugate_traits<L>::template WrongPrior<Prior>* e) { e; }) {
-      const typename conjugate_traits<L>::template WrongPrior<Prior> error [[maybe_unused]];
-    } else {
-      static_assert(the_prior_must_be<Needed, Prior>, "pass a conjugate_prior_t<L> as the prior");
-    }
+    static_assert(is_conjugate<prior_hint<Needed>, Prior>, "pass a conjugate_prior_t<L>");
     return reinterpret_cast<const Needed&>(prior);  // never compiled; it stops further errors
   }
 }
+
+template <Likelihood L>
+using StatisticsOf = typename conjugate_traits<L>::statistics_type;
+template <Likelihood L>
+using ObservationOf = typename conjugate_traits<L>::observation_type;
+template <Likelihood L>
+using RealOfPair = typename conjugate_prior_t<L>::scalar_type;
 
 /// False, but only once a template is used.
 template <class>

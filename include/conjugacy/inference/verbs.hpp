@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "conjugacy/inference/scorers/plain_scorer.hpp"
 #include "conjugacy/inference/statistics.hpp"
 
 // In each verb, `data` is many observations in any form, one observation, or a `Statistics<L>`.
@@ -10,58 +11,75 @@
 namespace conjugacy {
 namespace detail {
 
-template <class T>
-inline constexpr bool is_statistics = OwnAccumulator<T>;
-template <Likelihood L>
-inline constexpr bool is_statistics<Statistics<L>> = true;
-
+/// Statistics, and not observations.
 template <class Data, class L>
-concept Summary = is_statistics<std::remove_cvref_t<Data>> ||
-                  std::same_as<std::remove_cvref_t<Data>, AccumulatorOf<L>>;
+concept Summarised = std::derived_from<std::remove_cvref_t<Data>, StatisticsOf<L>> ||
+                     protocol::Summarising<std::remove_cvref_t<Data>>;
 
-/// Statistics with no observations, of the size that suits a prior.
-template <Likelihood L, class Prior>
-AccumulatorOf<L> no_statistics(const Prior& prior) {
-  using A = AccumulatorOf<L>;
-  constexpr bool sized = requires { prior.dimension(); } && std::constructible_from<A, Index> &&
-                         !std::is_aggregate_v<A>;
-  if constexpr (sized) {
-    return A(prior.dimension());
-  } else {
-    return A{};
-  }
-}
+/// Bare numbers, for a pair that must know something of each.
+template <class Data, class L>
+concept Untagged = Encoded<StatisticsOf<L>> && observation_shape<L> == Shape::other &&
+                   VectorLike<std::remove_const_t<Data>>;
 
 /// The statistics of some data, checked against the size of the prior.
 template <Likelihood L, class Prior, class Data>
 decltype(auto) summarise(const Prior& prior, Data& data) {
-  if constexpr (Summary<Data, L>) {
-    if constexpr (requires {
-                    prior.dimension() == data.dimension();
-                    Data::owner;
-                  }) {
-      require_size({Data::owner, "Statistics"}, data.dimension(), prior.dimension());
+  if constexpr (Summarised<Data, L>) {
+    if constexpr (requires { prior.dimension() == data.dimension(); }) {
+      require_size({Adapter<L>::owner, "Statistics"}, data.dimension(), prior.dimension());
     }
     return std::as_const(data);
-  } else if constexpr (requires(typename conjugate_traits<L>::template WrongData<Data>* e) { e; }) {
-    const typename conjugate_traits<L>::template WrongData<Data> error [[maybe_unused]];
+  } else if constexpr (Untagged<Data, L>) {
+    static_assert(never<Data>,
+                  "pair each value with its known part, such as Trials{n} or Variance{v}, or write "
+                  "observations(values, known_parts)");
     return no_statistics<L>(prior);
   } else {
-    AccumulatorOf<L> accumulator = no_statistics<L>(prior);
-    absorb<L>(accumulator, data, false);
-    return accumulator;
+    StatisticsOf<L> statistics = no_statistics<L>(prior);
+    absorb<L>(statistics, data, NoWeights{}, false);
+    return statistics;
   }
 }
 
-/// The size of a vector, or of the features or the state that an observation speaks of.
-template <class X>
+/// The errors in what a prior and some statistics give. It refuses if the posterior's are too
+/// large.
+template <Likelihood L, class S>
+Errors<Wide<RealOfPair<L>>> checked_errors(const conjugate_prior_t<L>& prior, const S& data) {
+  if constexpr (Encoded<StatisticsOf<L>>) {
+    if (protocol::held(data).history.removed != 0) {
+      const auto errors = ScorerOf<L>::errors(prior, data);
+      errors.refusal(reading_tolerance).raise_if_any({Adapter<L>::owner, "the posterior"});
+      return errors;
+    }
+  }
+  return {};
+}
+
+/// The log evidence, if it has 6 digits. Each of the few sums is moved by its error, to see.
+template <Likelihood L, class S>
+auto checked_evidence(const conjugate_prior_t<L>& prior, const S& data) {
+  auto error = checked_errors<L>(prior, data).evidence;
+  const auto evidence = conjugate_traits<L>::log_evidence(prior, data);
+  if constexpr (Encoded<StatisticsOf<L>>) {
+    const auto& held = protocol::held(data);
+    for (std::size_t k = 0; k < held.sums.size && held.history.removed != 0; ++k) {
+      if (held.sums[k].error > epsilon<decltype(error)> / steepest_log) {
+        S moved = data;
+        Access::accumulator(moved).sums[k].sum += held.sums[k].error;
+        error += abs(conjugate_traits<L>::log_evidence(prior, moved) - evidence);
+      }
+    }
+    Refusal{error > reading_tolerance * (1 + abs(evidence)) ? Fault::digits : Fault::none}
+        .raise_if_any({Adapter<L>::owner, "the evidence"});
+  }
+  return evidence;
+}
+
+/// The size of the statistics that would suit an observation.
+template <Likelihood L, class X>
 Index size_of_observation(const X& x) {
-  if constexpr (requires { x.first; }) {
-    return size_of_observation(x.first);
-  } else if constexpr (requires { x.features; }) {
-    return size_of_observation(x.features);
-  } else if constexpr (requires { x.factor(); }) {
-    return std::max<Index>(x.factor().rows() - 1, 1);
+  if constexpr (requires { StatisticsOf<L>::size_of(x); }) {
+    return StatisticsOf<L>::size_of(x);
   } else if constexpr (VectorLike<X>) {
     return length({"fit_mle", "the first observation"}, x);
   } else if constexpr (EigenSparse<X>) {
@@ -88,7 +106,11 @@ template <Likelihood L, class Prior, class Data = detail::BracedData<L>>
 [[nodiscard]] auto posterior(const Prior& prior, Data&& data) {
   using M = detail::Matched<L, Prior>;
   const auto& belief = detail::checked_prior<L>(prior);
-  return conjugate_traits<M>::posterior(belief, detail::summarise<M>(belief, data));
+  const auto& statistics = detail::summarise<M>(belief, data);
+  if constexpr (detail::Summarised<Data, M>) {
+    detail::checked_errors<M>(belief, statistics);
+  }
+  return conjugate_traits<M>::posterior(belief, statistics);
 }
 
 /// Does not compile: the type in angle brackets has no conjugate prior.
@@ -140,7 +162,7 @@ template <Likelihood L, class Prior, class Data = detail::BracedData<L>>
 [[nodiscard]] auto log_evidence(const Prior& prior, Data&& data) {
   using M = detail::Matched<L, Prior>;
   const auto& belief = detail::checked_prior<L>(prior);
-  return conjugate_traits<M>::log_evidence(belief, detail::summarise<M>(belief, data));
+  return detail::checked_evidence<M>(belief, detail::summarise<M>(belief, data));
 }
 
 /// The L at the joint mode of the posterior.
@@ -148,32 +170,35 @@ template <Likelihood L, class Prior, class Data = detail::BracedData<L>>
 [[nodiscard]] auto fit_map(const Prior& prior, Data&& data) {
   static_assert(
       requires { prior.mode(); }, "fit_map needs a prior with a mode(), which a Mixture lacks");
-  auto mode = posterior<L>(prior, data).mode();
-  if constexpr (std::constructible_from<L, decltype(mode)>) {
-    return L(mode);
+  using Traits = conjugate_traits<L>;
+  const auto after = posterior<L>(prior, data);
+  if constexpr (requires { Traits::fit_map(after); }) {
+    return Traits::fit_map(after);
+  } else if constexpr (std::constructible_from<L, decltype(after.mode())>) {
+    return L(after.mode());
   } else {
-    return mode;  // L needs something known as well, or is a mere tag
+    return after.mode();  // L needs something known as well, or is a mere tag
   }
 }
 
 /// The L of greatest likelihood, where the size of an observation or the number of labels is given.
 template <Likelihood L, class Data = detail::BracedData<L>, std::integral Size>
 [[nodiscard]] auto fit_mle(Data&& data, Size size) {
-  detail::AccumulatorOf<L> accumulator(static_cast<Index>(size));
-  detail::absorb<L>(accumulator, data, false);
-  return detail::fit_summary<L>(accumulator);
+  detail::StatisticsOf<L> statistics(static_cast<Index>(size));
+  detail::absorb<L>(statistics, data, detail::NoWeights{}, false);
+  return detail::fit_summary<L>(statistics);
 }
 
 /// The L of greatest likelihood. It is an error if that is not a valid distribution.
 template <Likelihood L, class Data = detail::BracedData<L>>
 [[nodiscard]] auto fit_mle(Data&& data) {
-  using A = detail::AccumulatorOf<L>;
-  if constexpr (detail::Summary<Data, L>) {
+  using A = detail::StatisticsOf<L>;
+  if constexpr (detail::Summarised<Data, L>) {
     return detail::fit_summary<L>(data);
   } else if constexpr (std::default_initializable<A>) {
-    A accumulator{};
-    detail::absorb<L>(accumulator, data, false);
-    return detail::fit_summary<L>(accumulator);
+    A statistics{};
+    detail::absorb<L>(statistics, data, detail::NoWeights{}, false);
+    return detail::fit_summary<L>(statistics);
   } else if constexpr (detail::observation_shape<L> == detail::Shape::scalar) {
     static_assert(detail::never<L>,
                   "write fit_mle<L>(data, size): labels do not tell how many there are");
@@ -184,14 +209,16 @@ template <Likelihood L, class Data = detail::BracedData<L>>
         std::max<Index>(
             detail::table_of<detail::Shape::vector>({"fit_mle", 0}, "data", data).columns, 1));
   } else {  // the first observation tells the size
-    std::optional<A> accumulator;
+    std::optional<A> statistics;
     detail::for_each_value<detail::observation_shape<L>>(
         {"fit_mle", 0}, data, [&](const auto& x, Index i) {
           A& sized =
-              accumulator ? *accumulator : accumulator.emplace(detail::size_of_observation(x));
-          detail::add_indexed<L>(sized, detail::expected_of<L>(sized), x, i);
+              statistics ? *statistics : statistics.emplace(detail::size_of_observation<L>(x));
+          const detail::Parameter subject{detail::Adapter<L>::owner, "data", i};
+          detail::Adapter<L>::try_add(sized, x, detail::Adapter<L>::change_by(sized, 1), subject)
+              .raise_if_any(subject);
         });
-    return detail::fit_summary<L>(accumulator ? *accumulator : A(1));
+    return detail::fit_summary<L>(statistics ? *statistics : A(1));
   }
 }
 

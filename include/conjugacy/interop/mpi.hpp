@@ -36,12 +36,12 @@ struct Message {
 
   static std::vector<std::byte> of(const Statistics<L>& statistics) {
     std::vector<std::byte> bytes{sound};
-    pack<AccumulatorOf<L>>(statistics, bytes);
+    pack<StatisticsOf<L>>(statistics, bytes);
     return bytes;
   }
 
   static Statistics<L> read(const std::byte* bytes) {
-    return Statistics<L>(unpack<AccumulatorOf<L>>(++bytes));
+    return Statistics<L>(unpack<StatisticsOf<L>>(++bytes));
   }
 
   /// An `MPI_User_function`. No exception may cross MPI, so a failure travels on in the message.

@@ -124,7 +124,7 @@ template <Likelihood L, class Prior, class Data>
   const auto serially = [&] { return conjugacy::posterior<L>(prior, xs); };
   if constexpr (detail::Divisible<Data, detail::observation_shape<M>>) {
     const auto add = [](Statistics<M>& part, auto& values, Index, Index) {
-      detail::absorb<M>(part, values, false);
+      detail::absorb<M>(part, values, detail::NoWeights{}, false);
     };
     const Statistics<M> empty(detail::no_statistics<M>(detail::checked_prior<L>(prior)));
     return detail::or_report(

@@ -118,6 +118,19 @@ void solve_transposed(const M& factor, T* v, Index size) {
   }
 }
 
+/// The lower factor of (L L')^-1, which is the sum of the outer products of the rows of L^-1.
+template <Scalar T, int D, EigenDense M>
+Eigen::Matrix<T, D, D> factor_of_inverse(const M& factor) {
+  const Index size = factor.rows();
+  Eigen::Matrix<T, D, D> result = Eigen::Matrix<T, D, D>::Zero(size, size);
+  for (Index j = 0; j < size; ++j) {
+    Eigen::Matrix<T, D, 1> row = Eigen::Matrix<T, D, 1>::Unit(size, j);
+    solve_transposed(factor, row.data(), j + 1);
+    add_outer_product(result, row.data());
+  }
+  return result;
+}
+
 /// Replaces v with L^-1 v, where the entries of v before `first` are 0.
 template <EigenDense M, Scalar U>
 void solve_lower(const M& factor, U* v, Index first = 0) {

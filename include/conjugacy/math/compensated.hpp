@@ -58,6 +58,13 @@ struct Compensated {
   }
   CONJUGACY_INLINE Compensated& operator+=(T x) { return *this += Compensated{x}; }
 
+  /// This times a plain number, with `high` the rounded result again.
+  [[nodiscard]] CONJUGACY_INLINE Compensated scaled(const T& factor) const {
+    const Compensated raw = *this * Compensated{factor};
+    const T total = raw.high + raw.low;
+    return {total, raw.low - (total - raw.high)};
+  }
+
   [[nodiscard]] CONJUGACY_INLINE T value() const { return high + low; }
 };
 

@@ -75,9 +75,12 @@ class CompensatedTriangle {
   [[nodiscard]] CONJUGACY_INLINE Index size() const { return parts_.size(); }
   [[nodiscard]] CONJUGACY_INLINE Index stride() const { return parts_.stride(); }
 
-  CONJUGACY_INLINE Compensated<T> operator()(Index i, Index j) const {
-    return load_parts<T>(parts_[2 * j] + i, stride());
+  /// The entries from (i, j) down.
+  template <Lanes V>
+  [[nodiscard]] CONJUGACY_INLINE Compensated<V> at(Index i, Index j) const {
+    return load_parts<V>(parts_[2 * j] + i, stride());
   }
+  CONJUGACY_INLINE Compensated<T> operator()(Index i, Index j) const { return at<T>(i, j); }
 
   void clear() { parts_.clear(); }
 
@@ -99,60 +102,36 @@ class CompensatedTriangle {
                        CONJUGACY_INLINE_LAMBDA { return Outer<T, D>{a, b}.template column<V>(j); });
   }
 
-  /// Adds z z' for each of some rows, `stride()` apart and a multiple of 4 in number. `norms` are
-  /// the lengths of their columns. Each sum starts from an offset that it can never cancel, so that
-  /// two fused multiplies give a product's exact error (Rump, "Ultimately fast accurate summation",
-  /// 2009).
-  template <Lanes V>
-  CONJUGACY_INLINE void add_products(const T* rows, Index count, const T* norms) {
-    using Sum = Compensated<V>;
-    const Index step = stride();
-    add_columns<V>([&](Index j) CONJUGACY_INLINE_LAMBDA {
-      return [&, j](Index i) CONJUGACY_INLINE_LAMBDA {
-        // A plain product could be fused into the differences below, which would then round.
-        const V offset = fused(load<V>(norms + i), V(4 * norms[j]), V(smallest_normal<T>));
-        const auto add = [&](Sum& sum, const T* z) CONJUGACY_INLINE_LAMBDA {
-          const V a = load<V>(z + i);
-          const V b = z[j];
-          const V next = fused(a, b, sum.high);
-          sum.low = sum.low + fused(a, b, sum.high - next);
-          sum.high = next;
-        };
-        Sum s0{offset}, s1{offset}, s2{offset}, s3{offset};  // NOLINT(*-isolate-declaration)
-        for (const T* z = rows; z < rows + count * step; z += 4 * step) {
-          add(s0, z);
-          add(s1, z + step);
-          add(s2, z + 2 * step);
-          add(s3, z + 3 * step);
-        }
-        // These differences and their sum are all exact.
-        return Sum{
-            ((s0.high - offset) + (s1.high - offset)) + ((s2.high - offset) + (s3.high - offset)),
-            (s0.low + s1.low) + (s2.low + s3.low)};
-      };
-    });
-  }
-
-  /// Adds a plain matrix whose columns are `stride()` apart.
-  void add(const T* matrix) {
+  /// Adds the matrix whose entries from (i, j) down are `entries.operator()<V>(i, j)`.
+  template <class Entries>
+  void add(const Entries& entries) {
     across_coordinates<T, D>(size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
       add_columns<V>([&](Index j) CONJUGACY_INLINE_LAMBDA {
-        return [column = matrix + j * stride()](Index i)
-                   CONJUGACY_INLINE_LAMBDA { return Compensated<V>{load<V>(column + i)}; };
+        return [&, j](Index i)
+                   CONJUGACY_INLINE_LAMBDA { return entries.template operator()<V>(i, j); };
       });
     });
   }
 
-  /// Writes the lower triangle of this plus some `Outer` products, rounded, to a square matrix.
-  template <std::same_as<Outer<T, D>>... Terms>
-  void write_sum(T* matrix, const Terms&... terms) const {
+  /// Multiplies every entry.
+  void scale(T factor) {
+    across_coordinates<T, D>(size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+      for (Index j = 0; j < size(); ++j) {
+        for (Index i = j & -width<V>; i < size(); i += width<V>) {
+          store_parts(parts_[2 * j] + i, stride(), at<V>(i, j).scaled(factor));
+        }
+      }
+    });
+  }
+
+  /// Writes the lower triangle of this plus an outer product, rounded, to a square matrix.
+  void write_sum(T* matrix, const Outer<T, D>& term) const {
     PaddedScratch<T, D> column(stride());
     across_coordinates<T, D>(size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
       for (Index j = 0, count = size(); j < count; ++j) {
         T* const out = Packed<V> ? column.data() : matrix + j * count;
         for (Index i = j / width<V> * width<V>; i < count; i += width<V>) {
-          const auto own = load_parts<V>(parts_[2 * j] + i, stride());
-          store(out + i, (own + ... + terms.template column<V>(j)(i)).value());
+          store(out + i, (at<V>(i, j) + term.template column<V>(j)(i)).value());
         }
         if constexpr (Packed<V>) {
           std::copy(out + j, out + count, matrix + j * count + j);

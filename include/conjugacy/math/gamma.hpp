@@ -83,14 +83,22 @@ T log_gamma_peak(T a) {
 }
 
 /// log_gamma_peak(a + n) - log_gamma_peak(a).
-template <Scalar T>
-T log_gamma_peak_rise(T a, T n) {
-  if (a >= 1) {
-    return log1p(n / a) / 2 + (stirling_remainder(a) - stirling_remainder(a + n));
+template <Lanes V>
+V log_gamma_peak_rise(V a, V n) {
+  const V one = Lane<V>{1};
+  const auto below_one = a < one;
+  const V from = select(below_one, V(a + one), a);
+  const V rise = log1p_quotient(n, from) * Lane<V>{0.5} +
+                 (stirling_remainder(from) - stirling_remainder(V(from + n)));
+  if (failing_lanes<V>(below_one) + 1 == 1U << width<V>) {
+    return rise;
   }
   // The peak at x is that at x + 1, plus 1 + log(x / (x + 1)) - x log(1 + 1 / x).
-  return log_gamma_peak_rise<T>(a + 1, n) + log1p_quotient<T>(n / (a + n + 1), a) +
-         (a * log1p_quotient<T>(1, a) - (a + n) * log1p_quotient<T>(1, a + n));
+  const V top = a + n;
+  return select(below_one,
+                V(rise + log1p_quotient(V(n / (top + one)), a) +
+                  (a * log1p_quotient(one, a) - top * log1p_quotient(one, top))),
+                rise);
 }
 
 /// log_gamma_peak(a) - log(centre): the log density, at `centre`, of a gamma variate with that
@@ -101,15 +109,9 @@ T log_peak_density(T a, T centre) {
                 : log_gamma_peak(a) - log(centre);
 }
 
-/// log Gamma(a), to an absolute epsilon near its zeros. Unlike std::lgamma it writes no global.
-template <Scalar T>
-T log_gamma(T a) {
-  return a * (log(a) - 1) - log_gamma_peak(a);
-}
-
 /// log(Gamma(a + n) / (Gamma(a) (a + n)^n)).
-template <Scalar T>
-T log_rising_deficit(T a, T n) {
+template <Lanes V>
+V log_rising_deficit(V a, V n) {
   return a * log1p_quotient(n, a) - n - log_gamma_peak_rise(a, n);
 }
 

@@ -2,17 +2,41 @@
 
 #include "conjugacy/core/arguments.hpp"
 #include "conjugacy/core/fields.hpp"
-#include "conjugacy/core/per_coordinate.hpp"
-#include "conjugacy/math/compensated_arrays.hpp"
-#include "conjugacy/math/logarithms.hpp"
-#include "conjugacy/simd/elementary.hpp"
+#include "conjugacy/math/padded.hpp"
 
 namespace conjugacy::detail {
+
+/// Writes the rows of the unit lower triangular W with (L L')^-1 = W' diag(L)^-2 W, as padded
+/// vectors that were all 0.
+template <int D, EigenDense M, Scalar T>
+void invert_factor(const M& lower, T* rows) {
+  const Index size = lower.rows();
+  const Index stride = padded_size(size);
+  PaddedScratch<T, D, 2> memory(2 * stride);
+  T* const scales = memory.data();
+  T* const multiples = scales + stride;
+  across_coordinates<T, D>(size, [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+    for (Index i = 0; i < size; ++i) {
+      scales[i] = -1 / lower(i, i);
+      for (Index k = 0; k < i; ++k) {
+        multiples[k] = lower(i, k) * scales[k];
+      }
+      for (Index j = 0; j < i; j += width<V>) {
+        store(rows + i * stride + j, combine<V>(rows + j, stride, multiples, j, i));
+      }
+      rows[i * stride + i] = 1;
+    }
+  });
+}
 
 /// A positive definite A, held as A^-1 = W' diag(r) W with W unit lower triangular. Unlike a
 /// Cholesky factor it needs no solve, so no step of a distance or of a rank-one change waits for
 /// the one before. The change is method C1 of Gill, Golub, Murray and Saunders ("Methods for
 /// modifying matrix factorizations", 1974), applied to the inverse.
+///
+/// A fresh factor has a relative error near epsilon sqrt(k), where k is the sum of A_jj (A^-1)_jj:
+/// a condition number that no choice of units changes. Each change rounds as much again. The `wear`
+/// of a pivot is the sum of the squares of those errors, in units of epsilon and of that pivot.
 template <Scalar T, int D>
 class InverseFactor {
  public:
@@ -20,138 +44,172 @@ class InverseFactor {
   struct Saved {
     Matrix<T, D> rows;
     Vector<T, D> precisions;
+    Vector<T, D> diagonal;
     Vector<T, D> wear;
-    T log_determinant;
-    T growth;
 
     [[nodiscard]] auto fields() const {
-      return std::tuple{field<"rows">(rows), field<"precisions">(precisions), field<"wear">(wear),
-                        field<"log_determinant">(log_determinant), field<"growth">(growth)};
+      return std::tuple{field<"rows">(rows), field<"precisions">(precisions),
+                        field<"diagonal">(diagonal), field<"wear">(wear)};
     }
   };
 
-  /// The roundings that may build up, in units of the matrix, before it has to be factorised anew.
-  static constexpr T most_wear = 4096;
+  explicit InverseFactor(Index size) : vectors_(size), rows_(size, size) {}
 
-  explicit InverseFactor(Index size) : pivots_(size), rows_(size, size) {}
-
-  [[nodiscard]] CONJUGACY_INLINE Index size() const { return pivots_.size(); }
-  [[nodiscard]] CONJUGACY_INLINE Index stride() const { return padded_size(size()); }
-  [[nodiscard]] T precision(Index i) const { return pivots_[i].precision; }
-  [[nodiscard]] T log_determinant() const { return log_determinant_ + growth_; }
+  [[nodiscard]] CONJUGACY_INLINE Index size() const { return rows_.size(); }
+  [[nodiscard]] CONJUGACY_INLINE Index stride() const { return rows_.stride(); }
+  /// Row i of W.
+  [[nodiscard]] CONJUGACY_INLINE const T* row(Index i) const { return rows_[i]; }
+  /// Entry i of r.
+  [[nodiscard]] CONJUGACY_INLINE T precision(Index i) const { return vectors_[precisions][i]; }
+  /// The diagonal of A^-1, padded.
+  [[nodiscard]] CONJUGACY_INLINE const T* inverse_diagonal() const { return vectors_[inverses]; }
+  /// Whether what is computed from the factor has 9 right digits, in `double`.
+  [[nodiscard]] bool keeps_nine_digits() const { return most_wear_ + condition_ <= nine_digits; }
 
   /// Starts again from the lower Cholesky factor of A.
   template <EigenDense M>
   void assign(const M& lower) {
     rows_.clear();
-    for (Index i = 0; i < size(); ++i) {
-      row(i)[i] = 1;
-      for (Index k = 0; k < i; ++k) {
-        Vector<T>::Map(row(i), k + 1) -= lower(i, k) / lower(k, k) * Vector<T>::Map(row(k), k + 1);
-      }
-      pivots_[i] = {1 / lower(i, i) / lower(i, i), 0};
+    vectors_.clear();
+    invert_factor<D>(lower, rows_[0]);
+    for (Index j = 0; j < size(); ++j) {
+      vectors_[precisions][j] = 1 / lower(j, j) / lower(j, j);
+      Vector<T>::Map(vectors_[diagonal] + j, size() - j) +=
+          lower.col(j).tail(size() - j).cwiseAbs2();
     }
-    log_determinant_ = 2 * log_of_product<T>(size(), [&](Index j) { return lower(j, j); });
-    growth_ = 0;
+    most_wear_ = 0;
+    measure_anywhere();
   }
 
-  /// Writes p = W v, and returns v' A^-1 v, for a padded vector v.
+  /// Writes p = W v for a padded v, and returns the sum of r p^2 over the first `count` entries.
+  /// Over all of them, that is v' A^-1 v.
   template <Lanes V>
-  CONJUGACY_INLINE T whiten(const T* v, T* p) const {
+  CONJUGACY_INLINE T whiten(const T* v, T* p, Index count) const {
     const Index step = stride();
     const T* w = row(0);
     T distance = 0;
-    for (Index i = 0, count = size(); i < count; ++i, w += step) {
+    for (Index i = 0, end = size(); i < end; ++i, w += step) {
       V sum = load<V>(w) * load<V>(v);
       for (Index j = width<V>; j <= i; j += width<V>) {
         sum = mul_add(load<V>(w + j), load<V>(v + j), sum);
       }
       const T entry = p[i] = lane_sum(sum);
-      distance += entry * pivots_[i].precision * entry;
+      distance += i < count ? T{entry * precision(i) * entry} : T{0};
     }
     return distance;
   }
 
-  /// Adds c v v' to A, given p = W v, which it overwrites. False if the result has lost too many
-  /// digits, and must be assigned anew.
+  /// Adds c v v' to A, given p = W v, which it overwrites. False if the result is much less
+  /// accurate than a fresh factor, and must be assigned anew.
   template <Lanes V>
-  CONJUGACY_INLINE bool add_outer(T c, T* p) {
+  CONJUGACY_INLINE bool add_outer(T c, const T* v, T* p) {
     const Index count = size();
     const Index step = stride();
     PaddedScratch<T, D> memory(count);
     T* const gains = memory.data();
+    T* const r = vectors_[precisions];
+    T* const worn = vectors_[wear];
     T ratio = 1;  // of the determinants of the leading rows, after and before
     T inverse = 1;
-    bool sound = true;
+    T most = 0;
+    V mixed = T{0};  // the old W rounds, and is then applied to the new A
+    for (Index j = 0; j < count; j += width<V>) {
+      const V entry = load<V>(v + j);
+      const V own = mul_add(V(entry * c), entry, load<V>(vectors_[diagonal] + j));
+      store(vectors_[diagonal] + j, own);
+      mixed = mul_add(own, load<V>(vectors_[inverses] + j), mixed);
+    }
+    const T rounding = detail::max(condition_, lane_sum(mixed));
     for (Index i = 0; i < count; ++i) {
-      Pivot& pivot = pivots_[i];
-      gains[i] = c * pivot.precision * p[i];
+      gains[i] = c * r[i] * p[i];
       const T before = std::exchange(ratio, ratio + gains[i] * p[i]);
       p[i] *= -std::exchange(inverse, 1 / ratio);
-      pivot = {pivot.precision * (before * inverse), (pivot.wear + 1) * (before * inverse)};
-      sound = sound && pivot.wear < most_wear && pivot.precision >= smallest_normal<T>;
+      const T shrinkage = before * inverse;
+      r[i] *= shrinkage;
+      worn[i] = (worn[i] + rounding) * (shrinkage * shrinkage);
+      most = detail::max(most, r[i] >= smallest_normal<T> ? worn[i] : infinity<T>);
     }
-    growth_ += log_ratio(ratio, T{1});
     for (Index j = 0; j < count; j += width<V>) {
       V sum = T{0};
-      T* w = row(j) + j;
+      T* w = rows_[j] + j;
       for (Index i = j; i < count; ++i, w += step) {
         const V old = load<V>(w);
         store(w, mul_add(sum, p[i], old));
         sum = mul_add(old, gains[i], sum);
       }
     }
-    return sound;
+    measure<V>();
+    most_wear_ = most;
+    return most < std::clamp<T>(nine_digits, 16 * abs(condition_), 0x1p16 * abs(condition_));
   }
 
   [[nodiscard]] Saved saved() const {
-    return {Rows(row(0), size(), size(), Eigen::OuterStride<>(stride())),
-            make_vector<T, D>(size(), [&](Index i) { return pivots_[i].precision; }),
-            make_vector<T, D>(size(), [&](Index i) { return pivots_[i].wear; }), log_determinant_,
-            growth_};
+    const auto each = [&](Index k) { return Vector<T, D>::Map(vectors_[k], size()); };
+    return {Rows(row(0), size(), size(), Eigen::OuterStride<>(stride())), each(precisions),
+            each(diagonal), each(wear)};
   }
 
-  /// Takes a saved factor, which must be one of `matrix`, to within `tolerance`.
-  void restore(Parameter parameter, const Saved& from, const Matrix<T, D>& matrix, T tolerance) {
-    const auto w = to_matrix<T, D>(parameter, from.rows, size());
-    require_size(parameter, from.precisions.size(), size());
-    require_size(parameter, from.wear.size(), size());
-    const Vector<T, D> reach = w.cwiseAbs().lazyProduct(matrix.diagonal().cwiseSqrt());
-    const Matrix<T, D> half = w.lazyProduct(matrix);
-    const T logs = accurate_sum<T>(size(), [&](Index i) { return log(from.precisions[i]); });
-    bool matches = abs(from.log_determinant + from.growth + logs) <= tolerance * (1 + abs(logs));
-    for (Index i = 0; i < size(); ++i) {
-      matches = matches && w(i, i) == 1 && from.wear[i] >= 0;
-      for (Index j = 0; j < size(); ++j) {
-        const T error = half.row(i).dot(w.row(j)) - (i == j ? 1 / from.precisions[i] : 0);
-        matches =
-            matches && abs(error) <= tolerance * reach[i] * reach[j] && (j <= i || w(i, j) == 0);
-        row(i)[j] = w(i, j);
+  /// Takes a saved factor in place of this fresh one, if the two agree to rounding.
+  void restore(const Saved& from) {
+    const Index n = size();
+    if (from.rows.rows() != n || from.rows.cols() != n || from.precisions.size() != n ||
+        from.diagonal.size() != n || from.wear.size() != n) {
+      return;
+    }
+    const Saved own = saved();
+    const T tolerance = 4096 * epsilon<T> * sqrt(condition_);
+    const auto agree = [&](T a, T b, T scale) { return abs(a - b) * scale <= tolerance; };
+    for (Index i = 0; i < n; ++i) {
+      bool same = agree(from.precisions[i], own.precisions[i], 1 / own.precisions[i]) &&
+                  agree(from.diagonal[i], own.diagonal[i], 0x1p-8 / own.diagonal[i]) &&
+                  from.precisions[i] > 0 && from.wear[i] >= 0;
+      for (Index j = 0; j < n; ++j) {
+        same = same && (j < i ? agree(from.rows(i, j), own.rows(i, j),
+                                      sqrt(own.precisions[i]) * sqrt(own.diagonal[j]))
+                              : from.rows(i, j) == own.rows(i, j));
       }
-      pivots_[i] = {from.precisions[i], from.wear[i]};
+      if (!same) {
+        return;
+      }
     }
-    if (!matches) {
-      fail(ErrorKind::domain_error, parameter, " does not match the prior and the statistics");
+    for (Index i = 0; i < n; ++i) {
+      Vector<T, D>::Map(rows_[i], n) = from.rows.row(i);
+      vectors_[precisions][i] = from.precisions[i];
+      vectors_[diagonal][i] = from.diagonal[i];
+      vectors_[wear][i] = from.wear[i];
     }
-    log_determinant_ = from.log_determinant;
-    growth_ = from.growth;
+    most_wear_ = from.wear.maxCoeff();
+    measure_anywhere();
   }
 
  private:
   using Rows = Eigen::Map<const Eigen::Matrix<T, D, D, Eigen::RowMajor>, 0, Eigen::OuterStride<>>;
+  enum Place : std::uint8_t { precisions, diagonal, inverses, wear, places };
+  static constexpr double nine_digits = 0x1p40;  // epsilon times its root is 2e-10
 
-  struct Pivot {
-    T precision;
-    T wear;  // each rounding stays as large as it was, while the pivot may shrink
-  };
+  /// Finds the diagonal of A^-1, and the condition number.
+  template <Lanes V>
+  CONJUGACY_INLINE void measure() {
+    V total = T{0};
+    for (Index j = 0; j < size(); j += width<V>) {
+      V sum = T{0};
+      for (Index i = j; i < size(); ++i) {
+        const V w = load<V>(row(i) + j);
+        sum = sum + w * precision(i) * w;
+      }
+      store(vectors_[inverses] + j, sum);
+      total = mul_add(sum, load<V>(vectors_[diagonal] + j), total);
+    }
+    condition_ = lane_sum(total);
+  }
+  void measure_anywhere() {
+    across_coordinates<T, D>(size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA { measure<V>(); });
+  }
 
-  [[nodiscard]] CONJUGACY_INLINE const T* row(Index i) const { return rows_[i]; }
-  [[nodiscard]] CONJUGACY_INLINE T* row(Index i) { return rows_[i]; }
-
-  PerCoordinate<Pivot, D> pivots_;
+  PaddedVectors<T, D, places> vectors_;
   PaddedVectors<T, D, D> rows_;
-  T log_determinant_ = 0;
-  T growth_ = 0;  // in the log determinant since `assign`, kept apart to keep its digits
+  T condition_ = 0;
+  T most_wear_ = 0;
 };
 
 }  // namespace conjugacy::detail

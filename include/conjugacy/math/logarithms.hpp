@@ -68,6 +68,20 @@ T log_share(T part, T rest) {
   return is_finite(rest / part) ? -log_one_plus(rest / part) : log(part) - log(rest);
 }
 
+// The same on packs, for ordinary values. A lane that leaves the normal range is not finite.
+template <Packed V>
+CONJUGACY_INLINE V log_quotient(const V& a, const V& b) {
+  return log_ratio(a / b, Lane<V>{1});
+}
+template <Packed V>
+CONJUGACY_INLINE V log1p_quotient(const V& a, const V& b) {
+  return log_one_plus(a / b);
+}
+template <Packed V>
+CONJUGACY_INLINE V log_share(const V& part, const V& rest) {
+  return -log1p_quotient(rest, part);
+}
+
 /// -p log p, which is 0 at p = 0.
 template <Scalar T>
 T entropy_term(T p) {

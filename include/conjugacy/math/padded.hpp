@@ -25,6 +25,10 @@ constexpr Index padded_size(Index size) {
 template <Scalar T, int D, Index Count = 1>
 using PaddedScratch = Scratch<T, Count * padded_size(vector_capacity<D>)>;
 
+/// The same for `Count` square matrices.
+template <Scalar T, int D, Index Count = 1>
+using PaddedSquares = PaddedScratch<T, D, Count * vector_capacity<D>>;
+
 /// Runs a kernel on vectors of that padded size. A short one gets single lanes, but still the
 /// target's fused multiply.
 template <Scalar T, int D, Kernel K>
@@ -37,6 +41,21 @@ CONJUGACY_INLINE auto across_coordinates(Index size, const K& kernel) {
                                      : kernel.template operator()<V>();
     }
   });
+}
+
+/// Entries from `at` on, of the sum of coefficients[k] times vector k, for k from `first` to before
+/// `end`. The vectors are `stride` apart.
+template <Lanes V>
+CONJUGACY_INLINE V combine(const Lane<V>* at, Index stride, const Lane<V>* coefficients,
+                           Index first, Index end) {
+  V even = Lane<V>{0};
+  V odd = Lane<V>{0};
+  Index k = first;
+  for (; k + 1 < end; k += 2) {
+    even = mul_add(load<V>(at + k * stride), coefficients[k], even);
+    odd = mul_add(load<V>(at + (k + 1) * stride), coefficients[k + 1], odd);
+  }
+  return (k < end ? mul_add(load<V>(at + k * stride), coefficients[k], even) : even) + odd;
 }
 
 /// A pack that straddles two cache lines takes twice as long to load and store.
@@ -69,6 +88,8 @@ class PaddedVectors {
   [[nodiscard]] CONJUGACY_INLINE Index stride() const { return padded_size(size()); }
   CONJUGACY_INLINE const T* operator[](Index k) const { return numbers_.data() + k * stride(); }
   CONJUGACY_INLINE T* operator[](Index k) { return numbers_.data() + k * stride(); }
+  [[nodiscard]] auto begin() { return numbers_.begin(); }
+  [[nodiscard]] auto end() { return numbers_.end(); }
   void clear() { std::fill(numbers_.begin(), numbers_.end(), T{0}); }
 
  private:

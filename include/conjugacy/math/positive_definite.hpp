@@ -162,15 +162,9 @@ class PositiveDefinite {
            log_of_product<Wide<Real>>(size(), [&](Index j) { return widen(factor_(j, j)) * root; });
   }
 
-  /// The lower factor of the inverse, which is the sum of the outer products of the rows of L^-1.
+  /// The lower factor of the inverse.
   [[nodiscard]] Work factor_of_inverse() const {
-    Work result = Work::Zero(size(), size());
-    for (Index j = 0; j < size(); ++j) {
-      Vector<Wide<Real>, D> row = Vector<Wide<Real>, D>::Unit(size(), j);
-      solve_transposed(factor_, row.data(), j + 1);
-      add_outer_product(result, row.data());
-    }
-    return result;
+    return detail::factor_of_inverse<Wide<Real>, D>(factor_);
   }
 
   /// scale * matrix.

@@ -1,108 +1,141 @@
 #pragma once
 
+#include <vector>
+
 #include "conjugacy/distributions/dirichlet_multinomial.hpp"
 #include "conjugacy/distributions/multinomial.hpp"
-#include "conjugacy/inference/accumulators/count_vectors.hpp"
-#include "conjugacy/inference/belief.hpp"
-#include "conjugacy/pairs/categorical.hpp"
+#include "conjugacy/pairs/detail/dirichlet_update.hpp"
 
 namespace conjugacy {
-
 namespace detail {
 
-/// Scores a vector of counts in O(nonzeros).
-template <class L, Scalar Real>
-class CountVectorScorer : public PlainScorer<L> {
- public:
-  using typename PlainScorer<L>::Prior;
-  using typename PlainScorer<L>::Data;
+/// The counts of a vector that are not 0, as a `Window` keeps them.
+template <Scalar T>
+struct SparseCounts {
+  std::vector<Index> labels;
+  std::vector<T> counts;
 
-  CountVectorScorer(const Prior& prior, const Data& data)
-      : PlainScorer<L>(prior, data),
-        shapes_(Total<T>(prior.dimension(), prior.alpha()).exactly()) {}
-
-  template <CountsLike X>
-  [[nodiscard]] Real log_predictive(const Prior& prior, const Data& data, const X& x) const {
-    return score<false>(prior, data, x);
+  [[nodiscard]] auto fields() const {
+    return std::tuple{field<"labels">(labels), field<"counts">(counts)};
   }
+};
 
-  template <CountsLike X>
-  [[nodiscard]] Real log_predictive_without(const Prior& prior, const Data& data,
-                                            const X& x) const {
-    return score<true>(prior, data, x);
-  }
+/// A vector of counts where it lies, checked. It is an entry of `Tallies`, which costs O(nonzeros)
+/// if the vector is sparse.
+template <Scalar T, class X>
+struct CountsView {
+  const X& x;
+  T trials = 0;
+  Refusal refusal;
 
- private:
-  using T = Wide<Real>;
-
-  template <bool Without, CountsLike X>
-  [[nodiscard]] Real score(const Prior& prior, const Data& data, const X& x) const {
-    T trials = 0;
-    if (const Refusal refusal = data.check(x, Without ? -1 : 1, trials)) {
-      return refusal.score<Real, Without>({Data::owner, "the observation"});
+  CountsView(const X& counts, Index size) : x(counts) {
+    if constexpr (CountsLike<X>) {
+      refusal = label_count(x) == size ? Refusal{} : Refusal::of_size(label_count(x), size);
+    } else {  // from a file, perhaps
+      const bool ordered =
+          std::ranges::adjacent_find(x.labels, std::greater_equal{}) == x.labels.end();
+      const bool fits = ordered && x.labels.size() == x.counts.size() &&
+                        std::ranges::all_of(x.labels, [&](Index k) { return is_label(k, size); });
+      refusal = fits ? Refusal{}
+                     : Refusal::of_part(size, "its size, but its labels do not rise within that");
     }
-    const auto less = [](Compensated<T> seen, [[maybe_unused]] T own) {
-      if constexpr (Without) {
-        change_weight(seen, {-own});
-      }
-      return seen;
-    };
-    return narrow<Real>(polya_log_mass(
-        shapes_ + less(data.labels().total(), trials), trials,
-        [&](const auto& visit) CONJUGACY_INLINE_LAMBDA {
-          for_each_nonzero<T>(x, [&](Index k, T count) CONJUGACY_INLINE_LAMBDA {
-            visit(prior.alpha()[k] + less(data.labels().tally(k), count).high, count);
-          });
-        }));
+    if (!refusal) {
+      T sum = 0;
+      (*this)([&](Index k, T count) CONJUGACY_INLINE_LAMBDA {
+        sum += count;
+        if (!is_count(count) && (!refusal || is_nan(count))) [[unlikely]] {
+          refusal = Refusal::of_value(count, "a whole number, 0 or more", k);
+        }
+      });
+      trials = sum;
+    }
   }
 
-  Compensated<T> shapes_;
+  template <std::invocable<Index, T> Visit>
+  CONJUGACY_INLINE void operator()(const Visit& visit) const {
+    if constexpr (CountsLike<X>) {
+      for_each_nonzero<T>(x, visit);
+    } else {
+      for (std::size_t i = 0; i < x.labels.size(); ++i) {
+        visit(x.labels[i], x.counts[i]);
+      }
+    }
+  }
+};
+
+/// The sum of some vectors of counts, and of the logarithms of their multinomial coefficients.
+template <Scalar T, int D>
+struct CountVectors
+    : Summary<CountVectors<T, D>, BracedVector<T>,
+              Sums<T, Whole<"trials">, Constant<"log_coefficients">>, protocol::Tallies<T, D>> {
+  using CountVectors::Summary::Summary;
+  static constexpr const char* owner = "Multinomial";
+
+  /// The weighted sum of the vectors.
+  [[nodiscard]] Vector<T, D> counts() const { return this->template tallies<D>("a count"); }
+
+  template <class X>
+    requires CountsLike<X> || std::same_as<X, SparseCounts<T>>
+  static CountsView<T, X> read(const X& x, Index size) {
+    return {x, size};
+  }
+  /// The coefficient is trials! over the product of each count!.
+  static std::array<Compensated<T>, 2> terms(const auto& x) {
+    Compensated<T> trials{x.trials};
+    Compensated<T> coefficient = precise_log_factorial(x.trials);
+    if (x.trials * epsilon<T> >= 1) [[unlikely]] {  // their plain sum was rounded
+      trials = {};
+      x([&](Index /*k*/, T count) { trials += count; });
+      coefficient = precise_log_rising<T>({1}, trials);
+    }
+    x([&](Index /*k*/, T count) CONJUGACY_INLINE_LAMBDA {
+      coefficient = count == 1 ? coefficient : coefficient - precise_log_factorial(count);
+    });
+    return {trials, coefficient};
+  }
+  static SparseCounts<T> keep(const auto& x, Index size) {
+    SparseCounts<T> kept;
+    read(x, size)([&](Index k, T count) {
+      kept.labels.push_back(k);
+      kept.counts.push_back(count);
+    });
+    return kept;
+  }
+  static void validate(const auto& sums, const auto& store) {
+    require_total({owner, "trials"}, sums[1], &store[0], store.size());
+  }
 };
 
 }  // namespace detail
 
 /// Multinomial with a Dirichlet prior: each label's count adds to its alpha.
 template <Scalar Real, int D>
-struct conjugate_traits<Multinomial<Real, D>> {
+struct conjugate_traits<Multinomial<Real, D>> : detail::DirichletTraits<Real, D> {
   using Work = Wide<Real>;
-  template <int Size>
-  using Counts = detail::CountVectors<Work, Size>;
-  using prior_type = Dirichlet<Real, D>;
   using observation_type = Vector<Count, D>;
-  using statistics_type = Counts<D>;
-  using scorer_type = detail::CountVectorScorer<Multinomial<Real, D>, Real>;
+  using statistics_type = detail::CountVectors<Work, D>;
+  using scorer_type = protocol::TallyScorer<Multinomial<Real, D>, 1>;
 
-  template <class Given>
-  struct WrongPrior {
-    static_assert(detail::never<Given>, "the prior of Multinomial<Real, D> is Dirichlet<Real, D>");
-  };
-
-  template <int Size>
-  static prior_type posterior(const prior_type& prior, const Counts<Size>& data) {
-    return conjugate_traits<Categorical<Real, D>>::posterior(prior, data.labels());
+  /// P(x) = the multinomial coefficient times B(alpha + x) / B(alpha).
+  template <class Shapes, class X>
+  static auto log_predictive(const Shapes& alpha, const detail::CountsView<Work, X>& x) {
+    return detail::polya_log_mass(
+        alpha.total(), x.trials, [&](const auto& visit) CONJUGACY_INLINE_LAMBDA {
+          x([&](Index k, Work count) CONJUGACY_INLINE_LAMBDA { visit(alpha(k, count), count); });
+        });
   }
-
   template <Number N>
-  static DirichletMultinomial<Real, D> predictive(const prior_type& prior, Trials<N> trials) {
+  static DirichletMultinomial<Real, D> predictive(const Dirichlet<Real, D>& prior,
+                                                  Trials<N> trials) {
     return {trials, prior.alpha()};
   }
 
-  template <int Size>
-  static Work log_evidence(const prior_type& prior, const Counts<Size>& data) {
-    const detail::Total<Work> shapes(prior.dimension(), prior.alpha());
-    auto sum = data.log_coefficients() -
-               detail::precise_log_rising(shapes.exactly(), data.labels().total());
-    for (Index k = 0; k < prior.dimension(); ++k) {
-      sum += detail::precise_log_rising<Work>({prior.alpha()[k]}, data.labels().tally(k));
-    }
-    return sum.value();
-  }
-
   /// The probability of each label.
-  template <int Size>
-  static Vector<Real, D> fit_mle(const Counts<Size>& data) {
-    return (data.counts() /
-            detail::require_positive({"fit_mle", "the number of trials"}, data.labels().count()))
+  template <protocol::Summarising S>
+  static Vector<Real, D> fit_mle(const S& data) {
+    const auto counts = data.counts();
+    const Work trials = detail::accurate_sum<Work>(counts.size(), counts);
+    return (counts / detail::require_positive({"fit_mle", "the number of trials"}, trials))
         .template cast<Real>();
   }
 };

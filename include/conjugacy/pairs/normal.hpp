@@ -1,52 +1,65 @@
 #pragma once
 
 #include "conjugacy/distributions/norm_inv_gamma.hpp"
-#include "conjugacy/inference/accumulators/moments.hpp"
 #include "conjugacy/inference/belief.hpp"
-#include "conjugacy/pairs/detail/normal_update.hpp"
+#include "conjugacy/pairs/detail/mean_scatter.hpp"
 
 namespace conjugacy {
 
-/// Normal with a NormInvGamma prior. For n observations with mean m and scatter S:
-///   alpha + n / 2,  beta + (S + gamma n (m - delta)^2 / (gamma + n)) / 2,
-///   gamma + n,  (gamma delta + n m) / (gamma + n).
+/// Normal with a NormInvGamma prior.
 template <Scalar Real>
 struct conjugate_traits<Normal<Real>> {
   using Work = Wide<Real>;
   using prior_type = NormInvGamma<Real>;
   using observation_type = Real;
-  using statistics_type = detail::MeanScatter<Work, 1, detail::Shape::scalar>;
+  using statistics_type = detail::NormalSums<Work, 1, detail::Shape::scalar>;
 
-  template <class Given>
-  struct WrongPrior {
-    static_assert(detail::never<Given>, "the prior of Normal<Real> is NormInvGamma<Real>");
-  };
-
-  static prior_type posterior(const prior_type& prior, const statistics_type& data) {
-    const Work n = data.count();
-    if (n == 0) {
-      return prior;
-    }
-    const Work gap = data.mean_less(prior.delta(), 0);
-    return {prior.alpha() + n / 2, prior.beta() + beta_growth(prior, data, gap), prior.gamma() + n,
-            detail::MeanUpdate<Work>{prior.gamma(), n}.mean(prior.delta(), gap, data, 0)};
+  static auto totals(const statistics_type& data) {
+    return detail::MeanScatter<Work>::of(protocol::held(data).store);
   }
 
+  /// For n observations with mean m and scatter S:
+  ///   alpha + n / 2,  beta + (S + gamma n (m - delta)^2 / (gamma + n)) / 2,
+  ///   gamma + n,  (gamma delta + n m) / (gamma + n).
+  template <detail::Lanes V>
+  static std::array<V, 4> update(const prior_type& prior, const detail::MeanScatter<V>& data) {
+    const auto means = data.with(prior.gamma(), prior.delta());
+    return {data.weight * Work{0.5} + Work{prior.alpha()},
+            data.squares(means) * Work{0.5} + Work{prior.beta()}, means.gamma + means.n,
+            means.mean()};
+  }
+  static prior_type posterior(const prior_type& prior, const statistics_type& data) {
+    return std::make_from_tuple<prior_type>(update(prior, totals(data)));
+  }
+
+  /// Student's t about delta, with 2 alpha degrees of freedom and a squared scale of
+  /// beta (gamma + 1) / (alpha gamma).
+  template <detail::Lanes V>
+  static V log_predictive(const std::array<V, 4>& posterior, Work x) {
+    const auto& [alpha, beta, gamma, delta] = posterior;
+    return detail::student_log_density<V>(alpha * Work{2}, (beta + beta / gamma) * Work{2},
+                                          V(x) - delta);
+  }
   static StudentT<Real> predictive(const prior_type& prior) {
     const Work gamma = prior.gamma();
     const Work scale = sqrt(Work{prior.beta()}) / sqrt(prior.alpha() * (gamma / (gamma + 1)));
     return {2 * prior.alpha(), prior.delta(), scale};
   }
 
+  /// That of the variance, plus log(gamma / (gamma + n)) / 2.
   static Work log_evidence(const prior_type& prior, const statistics_type& data) {
-    const Work n = data.count();
-    if (n == 0) {
-      return 0;
-    }
-    const Work growth = beta_growth(prior, data, data.mean_less(prior.delta(), 0));
-    return detail::variance_log_evidence<Work>(prior.alpha(), prior.beta(), n / 2, growth,
+    const auto own = totals(data);
+    const Work growth = own.squares(own.with(prior.gamma(), prior.delta())) / 2;
+    return detail::variance_log_evidence<Work>(prior.alpha(), prior.beta(), own.weight / 2, growth,
                                                prior.alpha()) -
-           detail::log1p_quotient<Work>(n, prior.gamma()) / 2;
+           detail::log1p_quotient<Work>(own.weight, prior.gamma()) / 2;
+  }
+
+  static detail::Errors<Work> errors(const prior_type& prior, const statistics_type& data) {
+    const auto& held = protocol::held(data);
+    return detail::scalar_normal_errors(held, Work{prior.gamma()}, Work{prior.delta()},
+                                        Work{2 * prior.beta()},
+                                        Work{2 * prior.alpha() + held.count()});
   }
 
   static Normal<Real> fit_mle(const statistics_type& data) {
@@ -56,12 +69,6 @@ struct conjugate_traits<Normal<Real>> {
                    ", so the variance of the Normal would be 0");
     }
     return {data.mean(), Variance{variance}};
-  }
-
- private:
-  static Work beta_growth(const prior_type& prior, const statistics_type& data, Work gap) {
-    const detail::MeanUpdate<Work> update{prior.gamma(), data.count()};
-    return (data.scatter() + update.gap_weight() * gap * gap) / 2;
   }
 };
 

@@ -2,7 +2,6 @@
 
 #include "conjugacy/distributions/inv_gamma.hpp"
 #include "conjugacy/distributions/student_t.hpp"
-#include "conjugacy/inference/accumulators/linear_sums.hpp"
 #include "conjugacy/inference/belief.hpp"
 #include "conjugacy/pairs/detail/normal_update.hpp"
 
@@ -16,43 +15,42 @@ struct NormalKnownMean {
 
 namespace detail {
 
+/// The sum of squares. The weight of the values that are not 0 tells when it is exactly 0.
 template <Scalar T>
-class SquareSums : public LinearSums<SquareSums<T>, T, Listed<T>, "scatter"> {
-  using Sum = Compensated<T>;
-
- public:
-  using SquareSums::LinearSums::LinearSums;
+struct SquareSums
+    : Summary<SquareSums<T>, Listed<T>,
+              Sums<T, Amount<"scatter">, protocol::Sum<"nonzero", protocol::Terms::whole, false>>> {
+  using SquareSums::Summary::Summary;
+  using braced_type = OneOrMany<Listed<T>>;
   static constexpr const char* owner = "NormalKnownMean";
-  static constexpr std::size_t never_negative = 2;
-  template <Number Element>
-  using block_type = T;
 
   /// The weighted sum of squares.
-  [[nodiscard]] T scatter() const { return this->sums()[1].value(); }
-
-  template <NumberLike X>
-  static T read(const X& x) {
-    return static_cast<T>(plain(x));
+  [[nodiscard]] T scatter() const {
+    return protocol::held(*this).sums[2].is_surely_zero() ? 0 : this->total(1);
   }
 
-  static Refusal terms(T x, std::array<Sum, 2>& out) {
-    out[1] = Sum::product(x, x);
-    return is_finite(x) ? Refusal{} : Refusal::of_value(x, "finite");
+  static Refusal check(T x) { return is_finite(x) ? Refusal{} : Refusal::of_value(x, "finite"); }
+  static std::array<Compensated<T>, 2> terms(T x) {
+    return {Compensated<T>::product(x, x), {T(x == 0 ? 0 : 1)}};
   }
 
-  [[nodiscard]] static BlockRows block_sizes() { return {block_capacity}; }
-
-  bool try_add_block(const Block<const T>& block, bool /*removable*/) {
-    const auto square = []<Lanes V>(const V& x)
-                            CONJUGACY_INLINE_LAMBDA { return Compensated<V>::product(x, x); };
-    return !this->change({Sum{static_cast<T>(block.rows)}, this->sum_of_block(block, square)}, 1);
+  template <Number Element>
+  using block_type = T;
+  static bool add_block(NoStore<T> /*store*/, Tally<T>* sums, const auto& block,
+                        const auto& weights, bool removable) {
+    const auto square = []<Lanes V>(const V& x) CONJUGACY_INLINE_LAMBDA { return std::pair{x, x}; };
+    const auto nonzero = []<Lanes V>(const V& x) CONJUGACY_INLINE_LAMBDA {
+      return std::pair<V, V>{T{1}, select(x == V(T{0}), x, T{1})};
+    };
+    sums[0] = weights.sum_over(block.data, square);
+    sums[1] = removable ? weights.sum_over(block.data, nonzero) : weights.total;
+    return is_finite(sums[0].value());
   }
 };
 
 }  // namespace detail
 
-/// NormalKnownMean with an InvGamma prior on the variance: shape + n / 2, scale + (sum of squares)
-/// / 2.
+/// NormalKnownMean with an InvGamma prior on the variance.
 template <Scalar Real>
 struct conjugate_traits<NormalKnownMean<Real>> {
   using Work = Wide<Real>;
@@ -60,29 +58,31 @@ struct conjugate_traits<NormalKnownMean<Real>> {
   using observation_type = Real;
   using statistics_type = detail::SquareSums<Work>;
 
-  template <class Given>
-  struct WrongPrior {
-    static_assert(detail::never<Given>, "the prior of NormalKnownMean<Real> is InvGamma<Real>");
-  };
+  static auto totals(const statistics_type& data) { return protocol::held(data).sums.totals(); }
 
+  /// shape + n / 2, scale + (the sum of squares) / 2.
+  template <detail::Lanes V>
+  static std::array<V, 2> update(const prior_type& prior, const std::array<V, 3>& totals) {
+    return {totals[0] * Work{0.5} + Work{prior.shape()},
+            totals[1] * Work{0.5} + Work{prior.scale()}};
+  }
   static prior_type posterior(const prior_type& prior, const statistics_type& data) {
-    return {prior.shape() + data.count() / 2, prior.scale() + data.scatter() / 2};
+    return std::make_from_tuple<prior_type>(update(prior, totals(data)));
   }
 
+  /// Student's t, with 2 shape degrees of freedom and a squared scale of scale / shape.
+  template <detail::Lanes V>
+  static V log_predictive(const std::array<V, 2>& posterior, Work x) {
+    return detail::student_log_density<V>(posterior[0] * Work{2}, posterior[1] * Work{2}, x);
+  }
   static StudentT<Real> predictive(const prior_type& prior) {
     return {2 * prior.shape(), 0, sqrt(Work{prior.scale()}) / sqrt(Work{prior.shape()})};
   }
 
-  template <class X>
-  static Real log_predictive(const prior_type& prior, const X& x) {
-    return predictive(prior).log_pdf(statistics_type::read(x));
-  }
-
   static Work log_evidence(const prior_type& prior, const statistics_type& data) {
-    return data.count() == 0
-               ? 0
-               : detail::variance_log_evidence<Work>(prior.shape(), prior.scale(), data.count() / 2,
-                                                     data.scatter() / 2, prior.shape());
+    const auto sums = totals(data);
+    return detail::variance_log_evidence<Work>(prior.shape(), prior.scale(), sums[0] / 2,
+                                               sums[1] / 2, prior.shape());
   }
 
   /// The variance.

@@ -1,10 +1,8 @@
 #pragma once
 
 #include "conjugacy/distributions/normal.hpp"
-#include "conjugacy/inference/accumulators/moments.hpp"
 #include "conjugacy/inference/belief.hpp"
-#include "conjugacy/inference/observations.hpp"
-#include "conjugacy/pairs/detail/normal_update.hpp"
+#include "conjugacy/pairs/detail/mean_scatter.hpp"
 
 namespace conjugacy {
 
@@ -14,111 +12,51 @@ struct NormalKnownVariance {
   static constexpr const char* name = "NormalKnownVariance";
 };
 
+/// One observation of a `NormalKnownVariance`: `{value, Variance{v}}`.
+template <Scalar Real = double>
+struct NoisyValue {
+  Wide<Real> value;
+  Wide<Real> variance;
+
+  template <Number X, Number V>
+  NoisyValue(X x, Variance<V> v)
+      : value(static_cast<Wide<Real>>(x)), variance(static_cast<Wide<Real>>(v.value)) {}
+
+  /// What the predictive scores, and what it is given.
+  [[nodiscard]] Wide<Real> outcome() const { return value; }
+  [[nodiscard]] Variance<Wide<Real>> known() const { return {variance}; }
+};
+
 namespace detail {
 
 /// The mean and scatter of the values, each weighted by its precision, and the sum of log(2 pi v).
 template <Scalar T>
-class PrecisionSums : public Accumulator<PrecisionSums<T>, T, NoisyValue<T>> {
-  using Sum = Compensated<T>;
-  using Values = MeanScatter<T, 1, Shape::scalar>;
-
- public:
+struct PrecisionSums
+    : WithMoments<
+          TaggedSummary<PrecisionSums<T>, NoisyValue, Variance, Sums<T, Constant<"log_variances">>,
+                        protocol::CentredProducts<T, 1>>,
+          Shape::scalar> {
+  using PrecisionSums::WithMoments::WithMoments;
   static constexpr const char* owner = "NormalKnownVariance";
-  using braced_type = OneOrMany<NoisyValue<T>>;
 
-  PrecisionSums() = default;
-  explicit PrecisionSums(Index dimension) : values_(dimension) {}
-
-  [[nodiscard]] static Index dimension() { return 1; }
-  /// The total weight.
-  [[nodiscard]] T count() const { return count_.value(); }
   /// The weighted sum of 1 / variance.
-  [[nodiscard]] T precision() const { return values_.count(); }
-  /// The mean, weighted by precision too; undefined with no data.
-  [[nodiscard]] T mean() const { return values_.mean(); }
-  /// The weighted sum of (x - mean)^2 / variance.
-  [[nodiscard]] T scatter() const { return values_.scatter(); }
-  [[nodiscard]] T mean_less(T origin, Index j) const { return values_.mean_less(origin, j); }
-  [[nodiscard]] T log_variances() const { return logs_.value(); }
+  [[nodiscard]] T precision() const { return this->weight(); }
 
-  /// The sums, by name.
-  [[nodiscard]] auto fields() const {
-    return std::tuple{field<"count">(two_parts(count_)), field<"values">(values_),
-                      field<"log_variances">(two_parts(logs_))};
-  }
-
-  static PrecisionSums from_fields(const TwoParts<T>& count, const Values& values,
-                                   const TwoParts<T>& logs) {
-    require(count.high > 0 || values.count() == 0, {owner, "count"}, count.high,
-            "above 0, since there are values");
-    PrecisionSums result;
-    result.count_ = count.weight_at({owner, "count"});
-    result.values_ = values;
-    result.logs_ = logs.at({owner, "log_variances"});
-    return result;
-  }
-
-  template <class X>
-  static NoisyValue<T> read(const X& x) {
-    if constexpr (Paired<X>) {
-      return {only_number(x.first), Variance{x.second}};
-    } else if constexpr (requires { x.variance; }) {
-      return {x.value, Variance{x.variance}};
-    } else {
-      static_assert(never<X>, "write {value, Variance{v}}, or observations(values, variances)");
-      return {0, Variance{1}};
-    }
-  }
-
-  template <class X>
-  Refusal try_add(const X& observation, T weight) {
-    const NoisyValue<T> x = read(observation);
+  static Refusal check(const NoisyValue<T>& x) {
     if (!(x.variance > 0 && is_finite(x.variance))) {
       return Refusal::of_part(x.variance, "its variance, but that must be finite and above 0");
     }
-    return change({weight}, Sum::product(weight, log_product(two_pi<T>, x.variance)),
-                  [&] { return values_.try_add(x.value, weight / x.variance); });
+    return is_finite(x.value) ? Refusal{} : Refusal::of_value(x.value, "finite");
   }
-
-  Refusal try_merge(const PrecisionSums& other, T sign) {
-    return change(other.count_ * Sum{sign}, other.logs_ * Sum{sign},
-                  [&] { return values_.try_merge(other.values_, sign); });
+  static std::array<Compensated<T>, 1> terms(const NoisyValue<T>& x) {
+    return {{{log_product(two_pi<T>, x.variance)}}};
   }
-
-  [[nodiscard]] T magnitude() const {
-    return std::max({count(), values_.magnitude(), abs(logs_.high)});
-  }
-
-  void multiply(T factor) {
-    count_ = scaled(count_, factor);
-    logs_ = scaled(logs_, factor);
-    values_.multiply(factor);
-  }
-
- private:
-  template <std::invocable F>
-  Refusal change(const Sum& weight, const Sum& logs, const F& change_values) {
-    Refusal refusal = check_weight(count_, weight);
-    refusal = refusal ? refusal : change_values();
-    if (!refusal) {
-      change_weight(count_, weight);
-      logs_ += logs;
-      if (count_.high == 0) {
-        *this = {};
-      }
-    }
-    return refusal;
-  }
-
-  Sum count_;
-  Values values_;
-  Sum logs_;
+  static protocol::Point<T> entry(const NoisyValue<T>& x) { return {&x.value, 1 / x.variance}; }
 };
 
 }  // namespace detail
 
-/// NormalKnownVariance with a Normal prior on the mean: precisions add, and means are weighted by
-/// them.
+/// NormalKnownVariance with a Normal prior on the mean.
 template <Scalar Real>
 struct conjugate_traits<NormalKnownVariance<Real>> {
   using Work = Wide<Real>;
@@ -126,20 +64,30 @@ struct conjugate_traits<NormalKnownVariance<Real>> {
   using observation_type = NoisyValue<Real>;
   using statistics_type = detail::PrecisionSums<Work>;
 
-  template <class Given>
-  struct WrongPrior {
-    static_assert(detail::never<Given>, "the prior of NormalKnownVariance<Real> is Normal<Real>");
-  };
-
-  static prior_type posterior(const prior_type& prior, const statistics_type& data) {
-    if (data.precision() == 0) {
-      return prior;
-    }
-    const detail::MeanUpdate<Work> update = update_of(prior, data);
-    return {update.mean(prior.mean(), data.mean_less(prior.mean(), 0), data, 0),
-            Variance{1 / (update.gamma + update.count)}};
+  static auto totals(const statistics_type& data) {
+    return detail::MeanScatter<Work>::of(protocol::held(data).store);
   }
 
+  /// The mean and the variance. Precisions add, and means are weighted by them.
+  template <detail::Lanes V>
+  static std::array<V, 2> update(const prior_type& prior, const detail::MeanScatter<V>& data) {
+    const auto means = data.with(precision_of(prior), prior.mean());
+    return {means.mean(), V(Work{1}) / (means.gamma + means.n)};
+  }
+  static prior_type posterior(const prior_type& prior, const statistics_type& data) {
+    const auto own = totals(data);
+    const auto [mean, variance] = update(prior, own);
+    return own.weight == 0 ? prior : prior_type{mean, Variance{variance}};
+  }
+
+  /// A normal about the mean, with the two variances added.
+  template <detail::Lanes V>
+  static V log_predictive(const std::array<V, 2>& posterior, const NoisyValue<Work>& x) {
+    const V gap = V(x.value) - posterior[0];
+    const V variance = posterior[1] + x.variance;
+    return (detail::log_ratio(V(variance * detail::two_pi<Work>), Work{1}) + gap / variance * gap) *
+           Work{-0.5};
+  }
   template <Number V>
   static Normal<Real> predictive(const prior_type& prior, Variance<V> noise) {
     const Work variance = detail::require_non_negative({"NormalKnownVariance", "the variance"},
@@ -147,29 +95,29 @@ struct conjugate_traits<NormalKnownVariance<Real>> {
     return {prior.mean(), Variance{prior.variance() + variance}};
   }
 
-  template <class X>
-  static Real log_predictive(const prior_type& prior, const X& x) {
-    const auto seen = statistics_type::read(x);
-    return predictive(prior, Variance{seen.variance}).log_pdf(seen.value);
+  /// -(the sum of log(2 pi v) + the least sum of squares + log(precision' / precision)) / 2.
+  static Work log_evidence(const prior_type& prior, const statistics_type& data) {
+    const auto own = totals(data);
+    const auto means = own.with(precision_of(prior), prior.mean());
+    const Work log_variances = protocol::held(data).sums[1].value();
+    return 0 - (own.weight == 0 ? log_variances
+                                : log_variances + own.squares(means) +
+                                      detail::log1p_quotient(means.n, means.gamma)) /
+                   2;
   }
 
-  static Work log_evidence(const prior_type& prior, const statistics_type& data) {
-    if (data.precision() == 0) {
-      return 0;
-    }
-    const detail::MeanUpdate<Work> update = update_of(prior, data);
-    const Work gap = data.mean_less(prior.mean(), 0);
-    return -(data.log_variances() + data.scatter() + update.gap_weight() * gap * gap +
-             detail::log1p_quotient(update.count, update.gamma)) /
-           2;
+  static detail::Errors<Work> errors(const prior_type& prior, const statistics_type& data) {
+    const auto& held = protocol::held(data);
+    return detail::scalar_normal_errors(held, precision_of(prior), Work{prior.mean()}, Work{1},
+                                        1 + held.count());
   }
 
   /// The mean.
   static Real fit_mle(const statistics_type& data) { return detail::narrow<Real>(data.mean()); }
 
  private:
-  static detail::MeanUpdate<Work> update_of(const prior_type& prior, const statistics_type& data) {
-    return {1 / Work{prior.stddev()} / prior.stddev(), data.precision()};
+  static Work precision_of(const prior_type& prior) {
+    return 1 / Work{prior.stddev()} / prior.stddev();
   }
 };
 

@@ -11,26 +11,26 @@ namespace conjugacy::detail {
 
 /// The deviances of one label with this shape and count. `gap` is the count less its share of the
 /// trials, and `share` is the posterior's mean.
-template <Scalar T>
-T polya_deviance(T shape, T count, T gap, T share, T total_shape, T trials) {
-  return count_deviance(shape, total_shape * share, -gap) +
-         (count > 0 ? count_deviance(count, trials * share, gap) : -gap);
+template <Lanes V>
+V polya_deviance(V shape, Lane<V> count, V gap, V share, V total_shape, Lane<V> trials) {
+  return count_deviance<V>(shape, total_shape * share, -gap) +
+         (count > 0 ? count_deviance<V>(count, share * trials, gap) : V(-gap));
 }
 
 /// The largest value of one label's term. That of the totals is subtracted.
-template <Scalar T>
-T polya_peak(T shape, T count) {
+template <Lanes V>
+V polya_peak(V shape, Lane<V> count) {
   if (count == 0) {
-    return 0;
+    return Lane<V>{0};
   }
-  return log_count_peak(count) - log_gamma_peak_rise(shape, count);
+  return log_count_peak(count) - log_gamma_peak_rise<V>(shape, count);
 }
 
 /// polya_peak(shape + more, count + others) - polya_peak(shape, count), for a count above 0.
-template <Scalar T>
-T polya_peak_rise(T shape, T count, T more, T others) {
+template <Lanes V>
+V polya_peak_rise(V shape, Lane<V> count, V more, Lane<V> others) {
   return log_gamma_peak_rise(count, others) - log1p(others / count) -
-         (log_gamma_peak_rise(shape + count, more + others) - log_gamma_peak_rise(shape, more));
+         (log_gamma_peak_rise<V>(shape + count, more + others) - log_gamma_peak_rise(shape, more));
 }
 
 template <Scalar T>
@@ -61,48 +61,59 @@ struct BetaBinomialLaw {
 };
 
 /// The log probability of the counts that `for_each(visit)` lists as `visit(shape, count)`. Labels
-/// with no count are left out, but for their part in `total_shape`.
-template <Scalar T, class ForEach>
-T polya_log_mass(const Compensated<T>& total_shape, T trials, const ForEach& for_each) {
-  using Sum = Compensated<T>;
+/// with no count are left out, but for their part in `total_shape`; so that this part is exact, the
+/// shapes are compensated.
+template <Lanes V, class ForEach>
+V polya_saddle_point(const Compensated<V>& total_shape, Lane<V> trials, const ForEach& for_each) {
+  using T = Lane<V>;
+  using Sum = Compensated<V>;
   if (trials == 0) {
-    return 0;
+    return T{0};
   }
-  const T total = total_shape.high;
-  // A factor for each trial is quicker, and enough unless they all but cancel.
-  if (trials <= 4096) {
-    LogOfProduct<T> product;
-    T done = 0;
-    for_each([&](T shape, T count) CONJUGACY_INLINE_LAMBDA {
-      for (T i = 0; i < count; i += 1, done += 1) {
-        product.multiply((shape + i) * (done + 1) / ((total + done) * (i + 1)));
-      }
-    });
-    if (const T result = product.value(); -2 * result > trials && is_finite(result)) {
-      return result;
-    }
-  }
-  const T all = total + trials;
+  const V total = total_shape.high;
+  const V all = total + trials;
   Sum sum;
   Sum unseen = total_shape;
-  std::array<T, 2> most{};  // the shape and count of the label with the highest count
-  for_each([&](T shape, T count) {
-    const T gap =
-        (Sum{count} * (total_shape / Sum{all}) - Sum{trials} * (Sum{shape} / Sum{all})).value();
-    sum += -polya_deviance(shape, count, gap, (shape + count) / all, total, trials);
-    unseen += -shape;
-    std::array<T, 2> other{shape, count};
-    if (count > most[1]) {
-      std::swap(other, most);
-    }
-    sum += polya_peak(other[0], other[1]);
+  std::pair<Sum, T> most{{}, 0};  // the shape and count of the label with the highest count
+  for_each([&](const Sum& exact, T count) {
+    const V shape = exact.high;
+    const V gap =
+        (Sum{count} * (total_shape / Sum{all}) - Sum{trials} * (exact / Sum{all})).value();
+    sum += -polya_deviance<V>(shape, count, gap, (shape + count) / all, total, trials);
+    unseen += -exact;
+    const auto other =
+        count > most.second ? std::exchange(most, {exact, count}) : std::pair{exact, count};
+    sum += polya_peak(other.first.high, other.second);
   });
-  if (const T shape = unseen.value(); shape > 0) {
-    sum += -polya_deviance(shape, T{0}, -trials * (shape / all), shape / all, total, trials);
+  const V rest = unseen.value();
+  sum +=
+      select(V(T{0}) < rest,
+             V(-polya_deviance<V>(rest, 0, rest / all * -trials, rest / all, total, trials)), T{0});
+  return sum.value() - polya_peak_rise<V>(most.first.high, most.second,
+                                          detail::max((total_shape - most.first).value(), T{0}),
+                                          trials - most.second);
+}
+
+/// The same, for counts that are mostly small.
+template <Lanes V, class ForEach>
+V polya_log_mass(const Compensated<V>& total_shape, Lane<V> trials, const ForEach& for_each) {
+  // A factor for each trial is quicker, and enough unless they all but cancel.
+  if constexpr (!Packed<V>) {
+    if (trials > 0 && trials <= 4096) {
+      LogOfProduct<V> product;
+      V done = 0;
+      for_each([&, total = total_shape.high](const Compensated<V>& shape, V count)
+                   CONJUGACY_INLINE_LAMBDA {
+                     for (V i = 0; i < count; i += 1, done += 1) {
+                       product.multiply((shape.high + i) * (done + 1) / ((total + done) * (i + 1)));
+                     }
+                   });
+      if (const V result = product.value(); -2 * result > trials && is_finite(result)) {
+        return result;
+      }
+    }
   }
-  return sum.value() - polya_peak_rise(most[0], most[1],
-                                       std::max((total_shape - Sum{most[0]}).value(), T{0}),
-                                       trials - most[1]);
+  return polya_saddle_point(total_shape, trials, for_each);
 }
 
 }  // namespace conjugacy::detail

@@ -9,15 +9,41 @@
 namespace conjugacy::detail {
 
 /// log(Gamma((dof + size) / 2) / (Gamma(dof / 2) (pi dof)^(size / 2))).
-template <Scalar T>
-T student_log_normaliser(T dof, Index size) {
-  const T a = dof / 2;
+template <Lanes V>
+V student_log_normaliser(V dof, Index size) {
+  using T = Lane<V>;
+  const V a = dof * T{0.5};
   const T h = static_cast<T>(size) / 2;
-  if (a < 1) {
-    return log_rising_deficit(a, h) + h * (log1p_quotient(h, a) - 2 * half_log_two_pi<T>);
+  if constexpr (!Packed<V>) {
+    if (a >= 1) {  // the same, with one logarithm
+      return ((a + h - T{0.5}) * log1p(h / a) - h) +
+             (stirling_remainder(a + h) - stirling_remainder(a)) - 2 * h * half_log_two_pi<T>;
+    }
   }
-  return ((a + h - T{0.5}) * log1p(h / a) - h) +
-         (stirling_remainder(a + h) - stirling_remainder(a)) - 2 * h * half_log_two_pi<T>;
+  return log_rising_deficit(a, V(h)) + (log1p_quotient(V(h), a) - 2 * half_log_two_pi<T>)*h;
+}
+
+/// The log density of a t distribution in `size` dimensions, where d is the Mahalanobis distance:
+///   log_normaliser - log det(shape) / 2 - (dof + size) / 2 log(1 + d^2 / dof)
+template <Lanes V>
+struct StudentDensity {
+  V log_normaliser;
+  V exponent;
+
+  static StudentDensity of(const V& dof, Index size) {
+    return {student_log_normaliser(dof, size), (dof + static_cast<Lane<V>>(size)) * Lane<V>{-0.5}};
+  }
+  /// `log_base` is log(1 + d^2 / dof).
+  CONJUGACY_INLINE V operator()(const V& log_determinant, const V& log_base) const {
+    return (log_normaliser - log_determinant * Lane<V>{0.5}) + exponent * log_base;
+  }
+};
+
+/// That of one number, at a gap from the location. `spread` is dof scale^2.
+template <Lanes V>
+CONJUGACY_INLINE V student_log_density(const V& dof, const V& spread, const V& gap) {
+  return StudentDensity<V>::of(dof, 1)(log_quotient(spread, dof),
+                                       log_one_plus(V(gap / spread * gap)));
 }
 
 template <Scalar T>

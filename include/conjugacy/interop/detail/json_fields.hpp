@@ -13,10 +13,11 @@
 #include "conjugacy/core/arguments.hpp"
 #include "conjugacy/core/error.hpp"
 #include "conjugacy/core/fields.hpp"
+#include "conjugacy/interop/detail/version_1.hpp"
 
 namespace conjugacy::detail {
 
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 
 /// A `nlohmann::json`, or another `basic_json`.
 template <class Json>
@@ -105,14 +106,6 @@ void expect(bool met, const Json& json, const std::string& path, const std::stri
   }
 }
 
-template <JsonValue Json>
-const Json& member(const Json& json, const std::string& path, const char* key) {
-  if (!json.contains(key)) {
-    fail(ErrorKind::invalid_argument, path, " has no \"", key, "\"");
-  }
-  return json[key];
-}
-
 template <Number T, JsonValue Json>
 bool decode_number(const Json& json, T& x) {
   if constexpr (std::integral<T>) {
@@ -134,46 +127,88 @@ bool decode_number(const Json& json, T& x) {
   }
 }
 
-/// Checks the type, version and precision, and returns their keys.
-template <Described T, JsonValue Json>
-std::vector<std::string> check_header(const Json& json, const std::string& path) {
-  const auto expect_text = [&](const char* key, const std::string& text) {
-    const Json& found = member(json, path, key);
-    expect(found == text, found, path + "." + key, '"' + text + '"');
-  };
-  const Json& version = member(json, path, "version");
-  const bool newer = version.is_number_integer() && version > format_version;
-  expect(version == format_version, version, path + ".version",
-         std::to_string(format_version) + (newer ? "; a newer release of conjugacy saved it" : ""));
-  expect_text("type", type_name<T>());
-  if (scalar_name<T>().empty()) {
-    return {"type", "version"};
-  }
-  expect_text("scalar", scalar_name<T>());
-  return {"type", "version", "scalar"};
-}
-
 template <class T, JsonValue Json>
 T decode(const Json& json, const std::string& path);
 
-template <HasFields T, JsonValue Json>
-T decode_object(const Json& json, const std::string& path) {
-  expect(json.is_object(), json, path, "an object");
-  std::vector<std::string> keys;
-  if constexpr (Described<T>) {
-    keys = check_header<T>(json, path);
+/// Reads the keys of an object, and refuses any that nothing reads.
+template <JsonValue Json>
+class JsonObject {
+ public:
+  JsonObject(const Json& json, const std::string& path) : json_(json), path_(path) {
+    expect(json.is_object(), json, path, "an object");
   }
-  [&]<class... Fs>(std::type_identity<std::tuple<Fs...>>) {
-    (keys.emplace_back(Fs::name), ...);
-  }(std::type_identity<FieldsOf<T>>{});
-  for (const auto& item : json.items()) {
-    if (std::ranges::find(keys, item.key()) == keys.end()) {
-      fail(ErrorKind::invalid_argument, path, " has the unknown key ", found_in(Json(item.key())));
+
+  template <class T>
+  T get(const char* key) {
+    return decode<T>(at(key), path_ + "." + key);
+  }
+
+  /// A T from the keys that are its fields.
+  template <HasFields T>
+  T as() {
+    [&]<class... Fs>(std::type_identity<std::tuple<Fs...>>) {
+      (allow(Fs::name), ...);
+    }(std::type_identity<FieldsOf<T>>{});
+    require_known_keys();
+    return read_fields<T>([&]<class F>() { return get<typename F::type>(F::name); });
+  }
+
+  void allow(const char* key) { keys_.emplace_back(key); }
+
+  void require_known_keys() const {
+    for (const auto& item : json_.items()) {
+      if (std::ranges::find(keys_, item.key()) == keys_.end()) {
+        fail(ErrorKind::invalid_argument, path_, " has the unknown key ",
+             found_in(Json(item.key())));
+      }
     }
   }
-  return read_fields<T>([&]<class F>() {
-    return decode<typename F::type>(member(json, path, F::name), path + "." + F::name);
-  });
+
+  /// Checks the type, the version and the precision, and returns the version.
+  template <Described T>
+  int read_header() {
+    const auto expect_text = [&](const char* key, const std::string& text) {
+      expect(at(key) == text, at(key), path_ + "." + key, '"' + text + '"');
+    };
+    const Json& version = at("version");
+    const bool newer = version.is_number_integer() && version > format_version;
+    expect(version == 1 || version == format_version, version, path_ + ".version",
+           std::string{"1 or 2"} + (newer ? "; a newer release of conjugacy saved it" : ""));
+    expect_text("type", type_name<T>());
+    if (!scalar_name<T>().empty()) {
+      expect_text("scalar", scalar_name<T>());
+    }
+    return version.template get<int>();
+  }
+
+ private:
+  const Json& at(const char* key) {
+    if (!json_.contains(key)) {
+      fail(ErrorKind::invalid_argument, path_, " has no \"", key, "\"");
+    }
+    allow(key);
+    return json_[key];
+  }
+
+  const Json& json_;
+  const std::string& path_;
+  std::vector<std::string_view> keys_;
+};
+
+template <HasFields T, JsonValue Json>
+T decode_object(const Json& json, const std::string& path) {
+  JsonObject<Json> object(json, path);
+  if constexpr (Described<T>) {
+    [[maybe_unused]] const int version = object.template read_header<T>();
+    if constexpr (requires { version_1::read(std::type_identity<T>{}, object); }) {
+      if (version == 1) {
+        T result = version_1::read(std::type_identity<T>{}, object);
+        object.require_known_keys();
+        return result;
+      }
+    }
+  }
+  return object.template as<T>();
 }
 
 /// Every size is that of an array in the file, so no allocation outgrows the file.

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "conjugacy/distributions/detail/simplex.hpp"
+#include "conjugacy/math/precise_log.hpp"
 
 namespace conjugacy::detail {
 
-/// log(B(shape + count) / B(shape)): the log probability of a sequence of labels under a Dirichlet
-/// prior. With m and m' the prior and posterior means, its large terms are the sums of
-/// count log m' and of shape (log(m' / m) - (m' / m - 1)). Neither is ever positive, so they cannot
-/// cancel.
+/// log(B(shape + count) / B(shape)) where no constant cancels it. With m and m' the prior and
+/// posterior means, its large terms are the sums of count log m' and of
+/// shape (log(m' / m) - (m' / m - 1)). Neither is ever positive, so they cannot cancel.
 template <Scalar T, std::invocable<Index> A, std::invocable<Index> C>
-T count_log_evidence(Index size, const A& shape, const C& count) {
+T sequence_log_evidence(Index size, const A& shape, const C& count) {
   const auto n = accurate_sum<T>(size, count);
   if (n == 0) {
     return 0;
@@ -38,12 +38,24 @@ T count_log_evidence(Index size, const A& shape, const C& count) {
   });
 }
 
-/// The same for a beta prior.
-template <Scalar T>
-T bit_log_evidence(T alpha, T beta, T ones, T zeros) {
-  return count_log_evidence<T>(
-      2, [&](Index k) { return k == 0 ? alpha : beta; },
-      [&](Index k) { return k == 0 ? ones : zeros; });
+/// The log evidence of counts under a Beta or a Dirichlet prior: the posterior's log normaliser
+/// less the prior's (Bishop, "Pattern Recognition and Machine Learning", 2.1 and 2.2),
+///   constant + log B(shape + count) - log B(shape),
+/// where log B(a) is the sum of log Gamma(a_k), less log Gamma(the sum of a_k). The constant holds
+/// the binomial or multinomial coefficients, which may cancel most of the rest. `count(k)` is
+/// compensated.
+template <Scalar T, std::invocable<Index> A, std::invocable<Index> C>
+T dirichlet_log_evidence(Index size, const A& shape, const C& count, Compensated<T> constant = {}) {
+  const T sequence = sequence_log_evidence<T>(size, shape, [&](Index k) { return count(k).high; });
+  if (2 * constant.high <= -sequence) {
+    return sequence + constant.high;
+  }
+  Compensated<T> total;
+  for (Index k = 0; k < size; ++k) {
+    total += count(k);
+    constant += precise_log_rising<T>({shape(k)}, count(k));
+  }
+  return (constant - precise_log_rising(Total<T>(size, shape).exactly(), total)).value();
 }
 
 }  // namespace conjugacy::detail

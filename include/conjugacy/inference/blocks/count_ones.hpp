@@ -4,9 +4,8 @@
 #include <numeric>
 #include <optional>
 
-#include "conjugacy/core/block.hpp"
 #include "conjugacy/core/scratch.hpp"
-#include "conjugacy/simd/dispatch.hpp"
+#include "conjugacy/inference/blocks/row_weights.hpp"
 
 // Counts the ones in a column of bits, at the speed of reading it. Each refuses a value that
 // is neither 0 nor 1.
@@ -56,15 +55,15 @@ std::optional<Index> count_ones(const T* bits, Index count) {
   return stray == 0 ? std::optional(static_cast<Index>(ones)) : std::nullopt;
 }
 
-/// Adds the ones of each column of a row-major table to `ones`, and returns the rows done: none if
-/// a value is not a bit. Enough rows to fill whole packs are taken as one long row.
+/// Adds the ones of each column of a row-major table to `ones`. Enough rows to fill whole packs are
+/// taken as one long row.
 template <std::integral T>
-Index count_ones_by_row(const T* bits, Index rows, Index columns, Index* ones) {
+bool count_ones_by_row(const T* bits, Index rows, Index columns, Index* ones) {
   constexpr Index per_line = cache_line / sizeof(T);
   const Index joined = per_line / std::gcd(per_line, columns);
   const Index long_rows = rows / joined;
   const Index span = joined * columns;
-  const bool valid = dispatch<std::uint64_t>([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+  bool valid = dispatch<std::uint64_t>([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
     constexpr Index per_pack = 8 * width<V> / Index{sizeof(T)};
     V seen = std::uint64_t{0};
     for (Index first = 0; first < long_rows; first += 255) {  // so that no byte carries
@@ -86,7 +85,13 @@ Index count_ones_by_row(const T* bits, Index rows, Index columns, Index* ones) {
     }
     return has_only_bits<T>(seen);
   });
-  return valid ? long_rows * joined : 0;
+  for (const T* row = bits + long_rows * span; row < bits + rows * columns; row += columns) {
+    for (Index j = 0; j < columns; ++j) {
+      valid = valid && static_cast<std::uint64_t>(row[j]) <= 1;
+      ones[j] += static_cast<Index>(row[j] & 1);
+    }
+  }
+  return valid;
 }
 
 /// The column has room to the end of its last granule, and few enough rows for T to count them.
@@ -104,6 +109,22 @@ std::optional<Index> count_ones(const T* bits, Index count) {
     return std::pair{lane_sum(sums), lane_sum(misses)};
   });
   return stray == 0 ? std::optional(static_cast<Index>(ones)) : std::nullopt;
+}
+
+/// Writes the weights of the ones and of the zeros in a column.
+template <Number Element, Scalar T, bool Given>
+bool weigh_bits(const Element* bits, const RowWeights<T, Given>& weights, Tally<T>* both) {
+  const std::optional<Index> ones = count_ones(bits, weights.rows);
+  if (!ones) {
+    return false;
+  }
+  if constexpr (Given) {
+    std::ranges::copy(weights.split_by(bits), both);
+  } else {
+    both[0] = {{static_cast<T>(*ones)}};
+    both[1] = {{static_cast<T>(weights.rows - *ones)}};
+  }
+  return true;
 }
 
 }  // namespace conjugacy::detail

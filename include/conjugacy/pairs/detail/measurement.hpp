@@ -3,17 +3,14 @@
 #include <type_traits>
 
 #include "conjugacy/core/tags.hpp"
-#include "conjugacy/inference/accumulators/accumulator.hpp"
+#include "conjugacy/inference/refusal.hpp"
+#include "conjugacy/math/gram_root.hpp"
 #include "conjugacy/math/logarithms.hpp"
 #include "conjugacy/math/positive_definite.hpp"
 
 namespace conjugacy {
 
 namespace detail {
-
-/// One more than a size.
-template <int D>
-inline constexpr int with_response = D > 0 ? D + 1 : D;
 
 /// H or R as a matrix. For a single measurement, H may be a vector, and R a number or a `Variance`.
 template <Scalar T, class X>
@@ -56,7 +53,7 @@ class Measurement {
   template <class Normal>
   static Measurement of_state(const Normal& estimate) {
     const Index size = estimate.dimension();
-    Eigen::Matrix<T, D, detail::with_response<D>> rows(size, size + 1);
+    Eigen::Matrix<T, D, detail::one_more<D>> rows(size, size + 1);
     rows.leftCols(size).setIdentity();
     rows.col(size) = estimate.mean().template cast<T>();
     Measurement result;
@@ -70,6 +67,21 @@ class Measurement {
   [[nodiscard]] T log_normaliser() const { return log_normaliser_; }
   /// Why it cannot be used, if it cannot.
   [[nodiscard]] const Refusal& refusal() const { return refusal_; }
+
+  /// The parts, by name.
+  [[nodiscard]] auto fields() const {
+    return std::tuple{field<"factor">(factor_), field<"log_normaliser">(log_normaliser_)};
+  }
+  /// The inverse of `fields()`.
+  static Measurement from_fields(const Matrix<T, detail::one_more<D>>& factor, T log_normaliser) {
+    constexpr detail::Parameter saved{"Measurement", "factor"};
+    Measurement result;
+    result.factor_ = detail::to_matrix<T, detail::one_more<D>>(saved, factor, factor.rows());
+    detail::require_finite_entries(saved, factor);
+    result.log_normaliser_ =
+        detail::require_finite({saved.owner, "log_normaliser"}, log_normaliser);
+    return result;
+  }
 
  private:
   Measurement() = default;
@@ -91,7 +103,7 @@ class Measurement {
     if (refusal_) {
       return;
     }
-    Eigen::Matrix<T, count, detail::with_response<D>> table(rows, columns + 1);
+    Eigen::Matrix<T, count, detail::one_more<D>> table(rows, columns + 1);
     table.leftCols(columns) = detail::to_rectangle<T, count, D>(part, h, rows, columns);
     table.col(columns) = detail::to_vector<T, count>(part, y, rows);
     auto noise = detail::to_matrix<T, count>(part, r, rows);
@@ -102,7 +114,8 @@ class Measurement {
     } else if (const T first = rows > 0 ? noise(0, 0) : 0;
                detail::symmetrise(noise) != std::pair<Index, Index>{} ||
                !detail::factorise(noise)) {
-      refusal_ = Refusal::of_part(first, "R(0, 0), but R must be symmetric positive definite");
+      refusal_ = Refusal::of_part(first, "R(0, 0), but R must be symmetric positive definite",
+                                  Refusal::Kind::known_part);
     } else {
       reduce(table, noise);
     }
@@ -117,14 +130,14 @@ class Measurement {
     }
     factor_.setZero(table.cols(), table.cols());
     for (Index i = 0; i < table.rows(); ++i) {
-      Vector<T, detail::with_response<D>> row = table.row(i);
+      Vector<T, detail::one_more<D>> row = table.row(i);
       detail::add_outer_product(factor_, row.data());
     }
     log_normaliser_ = detail::log_of_product<T>(
         table.rows(), [&](Index i) { return noise_factor(i, i) * sqrt(detail::two_pi<T>); });
   }
 
-  Matrix<T, detail::with_response<D>> factor_{};
+  Matrix<T, detail::one_more<D>> factor_{};
   T log_normaliser_ = 0;
   Refusal refusal_;
 };

@@ -1,0 +1,226 @@
+// The one rule for rounding: every sum carries a bound on its own error, and whatever reads it
+// refuses where that bound is too large a share of the answer.
+#pragma once
+
+#include <algorithm>
+
+#include "conjugacy/core/fields.hpp"
+#include "conjugacy/inference/refusal.hpp"
+#include "conjugacy/math/compensated.hpp"
+
+namespace conjugacy::detail {
+
+/// The relative error that a read allows: 6 right digits.
+inline constexpr double reading_tolerance = 8e-7;
+/// A change allows less, so that whatever it leaves can be read.
+inline constexpr double changing_tolerance = reading_tolerance / 2;
+
+/// A removal may exceed what is there by this share of itself, as when a weight has been summed in
+/// another order. Beyond that, it removes what was never added.
+inline constexpr double removal_slack = 0x1p-40;
+
+/// Bounds on the errors of what a prior and some statistics give.
+template <Scalar T>
+struct Errors {
+  T posterior = 0;  // relative; NaN if no data could have given the statistics
+  T evidence = 0;   // absolute, in its logarithm
+
+  [[nodiscard]] Refusal refusal(T tolerance) const {
+    return {posterior <= tolerance ? Fault::none
+            : is_nan(posterior)    ? Fault::absent
+                                   : Fault::digits};
+  }
+};
+
+/// No logarithm of a probability that matters is larger: what an error in a count is multiplied by.
+inline constexpr int steepest_log = 64;
+
+/// With what weight an observation, or other statistics, are added.
+template <Scalar T>
+struct Change {
+  Compensated<T> weight;  // below 0 to remove
+  T doubt = 0;            // the relative error of the weight
+  T count = 0;            // the total weight before the change
+  T faintest = 0;         // no observation that is held has less weight
+  T tolerance = changing_tolerance;
+  bool counts_prior = true;  // whether a tally may owe its digits to the prior
+
+  [[nodiscard]] bool removes() const { return weight.high < 0; }
+
+  template <Lanes V>
+  [[nodiscard]] CONJUGACY_INLINE Compensated<V> times(const Compensated<V>& x) const {
+    return abs(weight.high) == 1 && weight.low == 0
+               ? Compensated<V>{x.high * weight.high, x.low * weight.high}
+               : x * Compensated<V>{weight.high, weight.low};
+  }
+
+  /// For how many steps roundings may all fall on one side. Equal terms round alike, but only while
+  /// they are held: a term that is added and then removed rounds both ways.
+  [[nodiscard]] T patience() const { return 16 + count / (16 * abs(weight.high)); }
+};
+
+/// A bound after one more rounding of at most `step`. It grows by whole steps at first, and then as
+/// the root of their number (Higham and Mary, "A new approach to probabilistic rounding error
+/// analysis", 2019).
+template <Lanes V>
+CONJUGACY_INLINE V grown(const V& bound, const V& step, Lane<V> patience) {
+  return mul_add(step, detail::min(V(step * patience / bound), Lane<V>{1}), bound);
+}
+
+/// What statistics remember of the weights that they were given.
+template <Scalar T>
+struct WeightHistory {
+  T decays = 0;  // how often they were scaled
+  T ageing =
+      0;  // the most, over observations, of its weight times the scalings it has been through
+  T heaviest = 0;
+  T lightest = infinity<T>;  // as it was given
+  T faintest = infinity<T>;  // as it is now
+  T heads = 0;               // the observations added, less those removed, whatever their weights
+  int removed = 0;           // whether anything was; until then, no digit can have cancelled
+
+  CONJUGACY_INLINE void note(T least, T most, T count) {
+    heads += count;
+    heaviest = detail::max(heaviest, most);
+    lightest = detail::min(lightest, least);
+    faintest = detail::min(faintest, least);
+  }
+
+  void scale(T factor) {
+    decays += 1;
+    ageing = factor * (ageing + heaviest);
+    heaviest *= factor > 1 ? T{factor * (1 + 4 * epsilon<T>)} : T{1};
+    faintest = heaviest > 0 ? T{faintest * factor} : faintest;
+  }
+
+  void merge(const WeightHistory& other, T sign) {
+    *this = {std::max(decays, other.decays),
+             std::max(ageing, other.ageing),
+             std::max(heaviest, other.heaviest),
+             std::min(lightest, other.lightest),
+             std::min(faintest, other.faintest),
+             heads + sign * other.heads,
+             removed | other.removed};
+  }
+
+  /// The relative error of a weight that the caller has decayed alongside, with one rounding for
+  /// each factor. Where no weight was ever above 1, a weight of 1 cannot have decayed.
+  [[nodiscard]] CONJUGACY_INLINE T doubt(T weight) const {
+    if (decays == 0 || (weight == 1 && heaviest <= 1)) {
+      return 0;
+    }
+    return epsilon<T> * (1 + detail::min(T{ageing / std::min(weight, heaviest)}, decays));
+  }
+
+  [[nodiscard]] auto fields() const {
+    return std::tuple{field<"decays">(decays),     field<"ageing">(ageing),
+                      field<"heaviest">(heaviest), field<"lightest">(lightest),
+                      field<"faintest">(faintest), field<"heads">(heads),
+                      field<"removed">(removed)};
+  }
+  static WeightHistory from_fields(T decays, T ageing, T heaviest, T lightest, T faintest, T heads,
+                                   int removed) {
+    for (const T& x : {decays, ageing, heaviest, lightest, faintest}) {
+      require(x >= 0, {"saved state", "an entry of the history"}, x, "at least 0");
+    }
+    return {decays, ageing, heaviest, lightest, faintest, heads, removed != 0 ? 1 : 0};
+  }
+};
+
+/// A saved number with twice the digits, checked.
+template <Scalar T>
+Compensated<T> saved_parts(Parameter parameter, T high, T low) {
+  require_finite(parameter, high);
+  require(abs(low) <= 2 * epsilon<T> * abs(high) + smallest_normal<T>, parameter, low,
+          "no more than a rounding error, in its low part");
+  return {high, low};
+}
+
+/// A vector or a matrix of sums, as it is saved.
+template <EigenDense Values>
+struct SavedParts {
+  Values high;
+  Values low;
+  Values error;
+
+  [[nodiscard]] auto fields() const {
+    return std::tuple{field<"high">(high), hidden_field<"low">(low), hidden_field<"error">(error)};
+  }
+};
+
+/// One sum with twice the digits, and the bound on its error.
+template <Scalar T>
+struct Tally {
+  Compensated<T> sum;
+  T error = 0;
+
+  [[nodiscard]] T value() const { return sum.high; }
+  [[nodiscard]] bool is_surely_zero() const { return sum.high == 0 && error == 0; }
+
+  /// Adds a term, times the change's weight. Sums that fit in one part stay free of error.
+  CONJUGACY_INLINE void add(const Tally& term, const Change<T>& change) {
+    const Compensated<T> weighted = change.times(term.sum);
+    const auto leading = Compensated<T>::sum(sum.high, weighted.high);
+    const T rest = abs(leading.low) + abs(sum.low) + abs(weighted.low);
+    if (rest == 0) {
+      sum.high = leading.high;
+    } else {
+      sum = Compensated<T>::sum(leading.high, leading.low + (sum.low + weighted.low));
+      error = grown<T>(error, epsilon<T> * rest, change.patience());
+    }
+    error += term.error * abs(change.weight.high) + change.doubt * abs(weighted.high);
+  }
+
+  /// The same for a sum that is never negative. What a removal leaves within the error becomes 0.
+  /// If each term is `whole`, and even the faintest would still show, that 0 is exact.
+  CONJUGACY_INLINE Fault add_amount(const Tally& term, const Change<T>& change, bool whole) {
+    add(term, change);
+    const T removed = -change.weight.high * term.sum.high;
+    if (!change.removes() || sum.high > error + 8 * epsilon<T> * removed) [[likely]] {
+      return is_finite(sum.high) ? Fault::none : Fault::overflow;
+    }
+    if (!(sum.high >= -(error + removal_slack * removed))) {
+      return Fault::absent;
+    }
+    if (whole && std::max<T>(4 * error, 0x1p20 * (abs(sum.high) - error)) < change.faintest) {
+      *this = {};
+    } else if (sum.high <= error) {
+      *this = {{}, error + abs(sum.high)};
+    }
+    return Fault::none;
+  }
+
+  void scale(T factor) {
+    error = (error + epsilon<T> * abs(sum.low)) * factor;
+    sum = sum.scaled(factor);
+    error += epsilon<T> * abs(sum.low);
+  }
+
+  [[nodiscard]] auto fields() const {
+    return std::tuple{field<"high">(sum.high), hidden_field<"low">(sum.low),
+                      hidden_field<"error">(error)};
+  }
+  static Tally from_fields(T high, T low, T error) { return {{high, low}, error}; }
+
+  /// Checks one that was saved.
+  void validate(Parameter parameter, bool may_be_negative = false) const {
+    saved_parts(parameter, sum.high, sum.low);
+    require_non_negative(parameter, may_be_negative ? T{0} : sum.high);
+    require(error >= 0, parameter, error, "at least 0, in its error");
+  }
+};
+
+/// Checks that some saved tallies add up to their total.
+template <Scalar T>
+void require_total(Parameter parameter, const Tally<T>& total, const Tally<T>* parts, Index count) {
+  T sum = 0;
+  T slack = total.error + sqrt(smallest_normal<T>);
+  for (Index k = 0; k < count; ++k) {
+    sum += parts[k].value();
+    slack += parts[k].error;
+  }
+  require(abs(total.value() - sum) <= 4 * slack + 16 * simplex_tolerance(1) * sum, parameter,
+          total.value(), "the sum of its parts");
+}
+
+}  // namespace conjugacy::detail

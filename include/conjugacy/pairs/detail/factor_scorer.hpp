@@ -1,0 +1,249 @@
+#pragma once
+
+#include "conjugacy/inference/scorers/plain_scorer.hpp"
+#include "conjugacy/inference/stores/products.hpp"
+#include "conjugacy/pairs/detail/normal_update.hpp"
+
+namespace conjugacy::detail {
+
+/// The errors of a root of some statistics, whose first `features` coordinates give the mean. Those
+/// that are `centred` sum blocks in plain arithmetic, so a fresh computation has that rounding.
+template <Scalar T, int N, Gram G>
+Errors<T> root_errors(GramRoot<T, N>& root, const G& gram, Index features, bool centred, T dof,
+                      const Tally<T>& count) {
+  const T eps = epsilon<T>;
+  const T floor = centred ? T{128 * eps} : T{(0x1p14 + 4 * count.value()) * eps * eps};
+  const auto [of_features, of_responses] =
+      root.relative_doubts(gram, features, centred, floor, eps / (1 + dof));
+  return normal_errors(of_features, of_responses, dof, count);
+}
+
+/// Keeps one factor through single observations, in O(D^2), for every pair with a matrix. Each is a
+/// regression: its posterior is A = the prior's matrix + the weighted sum of z z', over rows
+/// z = (features, responses). The pair gives `factorise(prior, store, gram, root)` and `dof(prior,
+/// count)`. The statistics stay the truth: a factor that has lost digits is made anew from them.
+///
+/// For `CentredProducts` the one feature is 1. Its weight, the mean, is read from the statistics,
+/// where it has more digits; the factor is then that of the responses alone, and z is their
+/// residual.
+template <class L, int D>
+class FactorScorer : public protocol::PlainScorer<L> {
+ protected:
+  using Base = protocol::PlainScorer<L>;
+  using Traits = conjugate_traits<L>;
+  using Prior = conjugate_prior_t<L>;
+  using Data = StatisticsOf<L>;
+  using T = Wide<RealOfPair<L>>;
+  static constexpr bool centred =
+      requires(const typename Data::store_type& store) { store.centre(); };
+  static constexpr int kept_size = centred ? D : one_more<D>;
+  using Factor = InverseFactor<T, kept_size>;
+  using Root = GramRoot<T, one_more<D>>;
+  using Numbers = PaddedScratch<T, kept_size>;
+
+ public:
+  FactorScorer(const Prior& prior, const Data& data)
+      : Base(prior, data),
+        factor_(prior.dimension() + (centred ? 0 : 1)),
+        delta_(centred ? prior.dimension() : 0) {
+    if constexpr (centred) {
+      std::copy_n(prior.delta().data(), prior.dimension(), delta_[0]);
+    }
+    refresh(prior, data);
+  }
+
+  CONJUGACY_NOINLINE void refresh(const Prior& prior, const Data& data) {
+    const auto& store = protocol::held(data).store;
+    Root root(prior.dimension() + 1);
+    Traits::factorise(prior, store, store.gram(), root);
+    assign(root);
+  }
+
+  template <class S>
+  static Errors<T> errors(const Prior& prior, const S& data) {
+    const auto& held = protocol::held(data);
+    Root root(prior.dimension() + 1);
+    return solve(prior, held.store, held.store.gram(), held.sums[0], root);
+  }
+
+  template <class X>
+  Refusal try_add(const Prior& prior, Data& data, const X& x, const Change<T>& change) {
+    auto& held = Access::accumulator(data);
+    return held.with_point(x, change, [&]<Lanes V>(const auto& point) CONJUGACY_INLINE_LAMBDA {
+      const auto trial = held.template trial<V>(point, change);
+      if (trial.fault != Fault::none) [[unlikely]] {
+        return trial.fault;
+      }
+      const auto entry = Data::entry(point);
+      const Index rows = row_count(entry);
+      Numbers gap(factor_.stride());
+      Numbers p(factor_.stride());
+      Parts parts{};
+      if (change.removes()) {
+        T share = 0;
+        for (Index k = 0; k < rows; ++k) {
+          parts = whiten<V>(prior, data, entry, k, gap.data(), p.data());
+          share += parts.leverage + parts.misfit;
+        }
+        if (!is_mild<V>(prior, data, entry, gap.data(), change, trial, share)) [[unlikely]] {
+          return remove_afresh(prior, data, point, change, trial);
+        }
+      }
+      bool sound = true;
+      for (Index k = 0; k < rows; ++k) {
+        if (rows > 1 || !change.removes()) {
+          parts = whiten<V>(prior, data, entry, k, gap.data(), p.data());
+        }
+        const T w = change.weight.high;
+        const T c = centred ? T{w / (1 + w * parts.leverage)} : w;
+        sound = factor_.template add_outer<V>(c, parts.row, p.data()) && sound && c != 0;
+      }
+      held.template commit<V>(point, change, trial);
+      if (!sound) [[unlikely]] {
+        refresh(prior, data);
+      }
+      return Fault::none;
+    });
+  }
+
+  /// What has to be saved for the same answers to the last bit.
+  [[nodiscard]] typename Factor::Saved cache() const { return factor_.saved(); }
+  void restore(const typename Factor::Saved& saved) { factor_.restore(saved); }
+
+ protected:
+  /// z' A^-1 z, as the parts from the features and from the residuals of the responses.
+  struct Parts {
+    T leverage;
+    T misfit;
+    const T* row;  // what the factor was applied to
+  };
+
+  static Index feature_count(const Prior& prior) { return centred ? 1 : prior.dimension(); }
+
+  template <class Entry>
+  static Index row_count(const Entry& entry) {
+    if constexpr (centred) {
+      return 1;
+    } else {
+      return entry.count;
+    }
+  }
+
+  /// Those of row k. It writes the whitened row to p, and may use `gap`.
+  template <Lanes V, class Entry>
+  CONJUGACY_INLINE Parts whiten(const Prior& prior, const Data& data, const Entry& entry, Index k,
+                                T* gap, T* p) const {
+    const Index last = factor_.size() - 1;
+    if constexpr (centred) {
+      const auto& store = protocol::held(data).store;
+      const T n = store.weight();
+      const T inverse = n > 0 ? T{1 / n} : T{0};
+      for (Index j = 0; j <= last; j += width<V>) {
+        const MeanUpdate<V> update{T{prior.gamma()}, load<V>(delta_[0] + j), n,
+                                   load<V>(store.centre() + j),
+                                   store.template sum<V>(j).high * inverse};
+        detail::store(gap + j, update.from_mean(load<V>(entry.data + j)));
+      }
+      return {1 / (prior.gamma() + n), factor_.template whiten<V>(gap, p, last + 1), gap};
+    } else {
+      const T* const row = entry.data + k * factor_.stride();
+      const T leverage = factor_.template whiten<V>(row, p, last);
+      return {leverage, p[last] * factor_.precision(last) * p[last], row};
+    }
+  }
+
+  /// Whether a removal, whose z' A^-1 z is `share`, surely leaves the factor and the statistics
+  /// their digits. It shrinks A by no more than `ratio` in any direction.
+  template <Lanes V, class Entry, class Trial>
+  [[nodiscard]] CONJUGACY_INLINE bool is_mild(const Prior& prior, const Data& data,
+                                              const Entry& entry, const T* gap,
+                                              const Change<T>& change, const Trial& trial,
+                                              T share) const {
+    const auto& store = protocol::held(data).store;
+    const T ratio = 1 + change.weight.high * share;
+    V sum = T{0};
+    for (Index j = 0; j < factor_.size(); j += width<V>) {
+      V doubt =
+          store.products().template doubt<V>(j) + store.products().rounding(j, V(T{0})) * T{8};
+      if constexpr (centred) {
+        const V mean = (load<V>(entry.data + j) - load<V>(store.centre() + j)) - load<V>(gap + j);
+        doubt = mul_add(V(mean * store.doubt(0, 0)), mean, doubt);
+      }
+      sum = mul_add(doubt, load<V>(factor_.inverse_diagonal() + j), sum);
+    }
+    const Tally<T>& count = trial.sums[0];
+    const T own = change.doubt * (1 - ratio);
+    const T of_all = own + 2 * static_cast<T>(factor_.size()) * lane_sum(sum);
+    T of_features = of_all;
+    if constexpr (centred) {
+      of_features = own + store.doubt(0, 0) / (prior.gamma() + count.value());
+    }
+    const T dof = Traits::dof(prior, count.value());
+    const T allowed = change.tolerance * ratio;
+    return 256 * ratio > 1 && 1024 * count.value() > -change.weight.high &&
+           ((of_all + of_features) * (1 + dof) * dof + count.error < allowed * dof ||
+            normal_errors(of_features, of_all, dof, count).posterior < allowed);
+  }
+
+  /// The root of what a removal would leave, unless it is refused.
+  template <class Entry, class Trial>
+  static Fault solve_without(const Prior& prior, const Data& data, const Entry& entry,
+                             const Change<T>& change, const Trial& trial, Root& root) {
+    const auto& store = protocol::held(data).store;
+    const auto left = store.gram_without(entry, change, trial.vanishes(), trial.empties());
+    return solve(prior, store, left, trial.sums[0], root).refusal(change.tolerance).kind;
+  }
+
+  Factor factor_;
+
+ private:
+  template <class Store, Gram G>
+  static Errors<T> solve(const Prior& prior, const Store& store, const G& gram,
+                         const Tally<T>& count, Root& root) {
+    const bool definite = Traits::factorise(prior, store, gram, root);
+    Errors<T> errors = root_errors(root, gram, feature_count(prior), centred,
+                                   Traits::dof(prior, count.value()), count);
+    errors.posterior = definite || errors.posterior > 0x1p-40
+                           ? std::max<T>(errors.posterior, definite ? 0 : 1)
+                           : not_a_number<T>;
+    return errors;
+  }
+
+  void assign(const Root& root) {
+    factor_.assign(root.factor.bottomRightCorner(factor_.size(), factor_.size()));
+  }
+
+  template <class Point, class Trial>
+  CONJUGACY_NOINLINE Fault remove_afresh(const Prior& prior, Data& data, const Point& point,
+                                         const Change<T>& change, const Trial& trial) {
+    auto& held = Access::accumulator(data);
+    Root root(prior.dimension() + 1);
+    const Fault fault = trial.empties()
+                            ? Fault::none
+                            : solve_without(prior, data, Data::entry(point), change, trial, root);
+    if (fault == Fault::none) {
+      held.store.run([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+        held.template commit<V>(point, change, trial);
+      });
+      if (trial.empties()) {
+        Traits::factorise(prior, held.store, held.store.gram(), root);
+      }
+      assign(root);
+    }
+    return fault;
+  }
+
+  PaddedVectors<T, centred ? D : 1, 1> delta_;  // the prior's
+};
+
+/// Refuses a fit to some statistics alone, whose root this is, if removal has cost it its digits.
+template <class Held, Scalar T, int N>
+void require_fit_digits(const Held& held, GramRoot<T, N>& root, Index features, bool centred) {
+  if (held.history.removed != 0) {
+    root_errors(root, held.store.gram(), features, centred, held.count(), held.sums[0])
+        .refusal(reading_tolerance)
+        .raise_if_any({"fit_mle", "the fit"});
+  }
+}
+
+}  // namespace conjugacy::detail
