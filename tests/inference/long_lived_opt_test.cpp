@@ -19,8 +19,8 @@ Vectors source_of(int size, double centre) {
           Eigen::MatrixXd::Identity(size, size).array() + 3};
 }
 
-template <class L, class Data, class X>
-void check_agrees(const cj::Belief<L>& belief, const Data& data, const X& x) {
+template <template <class> class Learner, class L, class Data, class X>
+void check_agrees(const Learner<L>& belief, const Data& data, const X& x) {
   const auto fresh = cj::posterior<L>(belief.prior(), data);
   check_near("the posterior", parameters_of(belief.posterior()), parameters_of(fresh), 1e-9L);
   check_near("the evidence", belief.log_evidence(), cj::log_evidence<L>(belief.prior(), data),
@@ -50,7 +50,7 @@ TEST_CASE("Ten million rounds over a sliding window leave 9 digits") {
   check_sliding_window(prior_of(17, 0), source_of(17, 5), 200'000);
 }
 
-TEST_CASE("An outlier 1e9 times the spread leaves 9 digits once forgotten") {
+TEST_CASE("An outlier 1e11 times the spread leaves 9 digits once forgotten") {
   const int size = GENERATE(1, 3, 16);
   const int place = GENERATE(0, 1, 150, 299);
   const bool in_one_batch = GENERATE(false, true);
@@ -58,7 +58,7 @@ TEST_CASE("An outlier 1e9 times the spread leaves 9 digits once forgotten") {
   cj::Rng rng{2};
   std::vector<Eigen::VectorXd> data(300);
   cj::sample_into(source_of(size, 7), rng, data);
-  const Eigen::VectorXd outlier = 1e9 * source_of(size, 0).sample(rng);
+  const Eigen::VectorXd outlier = 1e11 * source_of(size, 0).sample(rng).normalized();
   auto polluted = data;
   polluted.insert(polluted.begin() + place, outlier);
 
@@ -73,6 +73,54 @@ TEST_CASE("An outlier 1e9 times the spread leaves 9 digits once forgotten") {
              1e-9L);
   belief.forget(outlier);
   check_agrees(belief, data, data.front());
+}
+
+TEST_CASE("A million rounds of a decayed window, with glitches, leave 9 digits") {
+  const cj::NormInvGamma prior{1, 1, 1, 1e3};
+  const cj::Normal source{1e3, cj::Variance{1}};
+  const int size = 50;
+  cj::Rng rng{4};
+  cj::Window<cj::Normal<>> window{prior, size, 0.97};
+  for (int round = 0; round < 1'000'000; ++round) {
+    window.observe(round % 1000 == 999 ? 1e30 : source.sample(rng));
+  }
+  cj::Statistics<cj::Normal<>> fresh;
+  for (int age = size - 1; age >= 0; --age) {
+    const double x = source.sample(rng);
+    window.observe(x);
+    fresh.add(x, std::pow(0.97, age));
+  }
+  check_agrees(window, fresh, 1001.5);
+}
+
+TEST_CASE("A belief that forgets ordinary data with decayed weights is never refused") {
+  const cj::Normal source{1e3, cj::Variance{1}};
+  const double factor = 0.99;
+  cj::Rng rng{5};
+  cj::Belief<cj::Normal<>> belief{cj::NormInvGamma{1, 1, 1, 1e3}};
+  std::vector<double> data(200'000);
+  cj::sample_into(source, rng, data);
+  const std::size_t size = 100;
+  cj::Statistics<cj::Normal<>> fresh;
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    belief.decay(factor);
+    belief.observe(data[i]);
+    if (i >= size) belief.forget(data[i - size], std::pow(factor, size));
+    if (i + size >= data.size()) fresh.add(data[i], std::pow(factor, data.size() - 1 - i));
+  }
+  check_agrees(belief, fresh, 1001.5);
+}
+
+TEST_CASE("A trend that came as one batch is forgotten row by row") {
+  std::vector<double> data(20'000);
+  for (std::size_t i = 0; i < data.size(); ++i) data[i] = 1e3 * i + std::sin(i);
+  cj::Belief<cj::Normal<>> belief{cj::NormInvGamma{1, 1, 1e-20, 0}};
+  belief.observe_all(data);
+  while (data.size() > 2) {
+    belief.forget(data.back());
+    data.pop_back();
+  }
+  check_agrees(belief, data, 500.0);
 }
 
 TEST_CASE("Merging needs equal priors, and a prior of fixed size suits a dynamic belief") {

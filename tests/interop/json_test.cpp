@@ -6,8 +6,8 @@
 namespace support {
 namespace {
 
-std::filesystem::path committed(const std::string& name) {
-  return CONJUGACY_TESTS_DIR "/interop/version_1/" + name + ".json";
+std::filesystem::path committed(const std::string& name, int version = 2) {
+  return CONJUGACY_TESTS_DIR "/interop/version_" + std::to_string(version) + "/" + name + ".json";
 }
 
 template <class T>
@@ -25,11 +25,41 @@ TEST_CASE("Every type comes back with every bit") {
   });
 }
 
-TEST_CASE("The files of format version 1 open") {
+TEST_CASE("The files of each format version open") {
+  for_each_version_1_value([]<class T>(const std::string& name, const T& x) {
+    INFO(name);
+    CHECK((cj::load<T>(committed(name, 1)) == x));
+  });
   for_each_saved_value([]<class T>(const std::string& name, const T& x) {
     INFO(name);
     CHECK((cj::load<T>(committed(name)) == x));
   });
+}
+
+// It saw (1, 0) and (0, 0), and then 8,000 decays by 0.9.
+TEST_CASE("A version 1 file opens whose weights had faded unevenly") {
+  auto bits = cj::load<cj::Belief<cj::MultivariateBernoulli<>>>(committed("faded_bits_belief", 1));
+  bits.observe({1, 0});
+  CHECK((through_text(bits).posterior() == cj::IndependentBeta<>({2, 1}, {1, 2})));
+}
+
+// It saw five ordinary rows, and forgot a 1e20 that took the first column's scatter with it.
+TEST_CASE("A version 1 file opens whose digits were lost, and refuses to be read") {
+  const auto spoilt = through_text(
+      cj::load<cj::Belief<cj::MultivariateNormal<>>>(committed("spoilt_vector_belief", 1)));
+  CHECK(spoilt.statistics().count() == 5);
+  check_domain_error([&] { (void)spoilt.posterior(); }, {"6 right digits"});
+  check_domain_error([&] { (void)spoilt.log_predictive({20, 3}); }, {"6 right digits"});
+}
+
+TEST_CASE("A restarted window over plain sums continues with the same bits") {
+  cj::Window<user::Waits<user::Merging>> window{cj::Gamma{1, cj::Rate{1}}, 7, 0.9};
+  for (int i = 1; i < 30; ++i) {
+    auto restarted = through_text(window);
+    window.observe(0.1 * i);
+    restarted.observe(0.1 * i);
+    CHECK(restarted.posterior() == window.posterior());
+  }
 }
 
 TEST_CASE("Write the files of types that have none yet", "[.][add-files]") {

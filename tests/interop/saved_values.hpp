@@ -1,10 +1,11 @@
-// One value of each type that can be saved. tests/interop/version_1/ holds each under its name.
+// One value of each type that can be saved. tests/interop/version_*/ hold each under its name.
 #pragma once
 
 #include <conjugacy/interop/json.hpp>
 #include <string>
 
 #include "support/checks.hpp"
+#include "support/plain_pairs.hpp"
 
 namespace support {
 
@@ -16,9 +17,16 @@ cj::Belief<L> belief_after(const cj::conjugate_prior_t<L>& prior, const Data& da
   return belief;
 }
 
+template <class L, class Data>
+cj::Window<L> window_after(const cj::conjugate_prior_t<L>& prior, const Data& data) {
+  cj::Window<L> window{prior, 2, 0.5};
+  window.observe_all(data);
+  return window;
+}
+
 // Every number here is one that each platform computes alike.
 template <class Visit>
-void for_each_saved_value(const Visit& visit) {
+void for_each_version_1_value(const Visit& visit) {
   const Eigen::VectorXd shares{{0.25, 0.75}};
   const Eigen::MatrixXd psi{{4, 2}, {2, 10}};
   const std::vector<std::array<int, 2>> bits{{1, 0}, {1, 1}, {1, 0}, {0, 0}};
@@ -76,6 +84,29 @@ void for_each_saved_value(const Visit& visit) {
   cj::Rng rng{42};
   rng();
   visit("rng", rng);
+}
+
+template <class Visit>
+void for_each_saved_value(const Visit& visit) {
+  for_each_version_1_value(visit);
+  const Eigen::VectorXd shares{{0.25, 0.75}};
+  const Eigen::MatrixXd psi{{4, 2}, {2, 10}};
+  const std::vector<std::array<int, 2>> rows{{1, 0}, {1, 1}, {3, 0}};
+  const std::vector counts{1, 1, 0};
+  const cj::Gamma rate{2, cj::Rate{3}};
+  visit("normal_window", window_after<cj::Normal<>>({1, 1, 1, 0}, counts));
+  visit("binomial_window", window_after<cj::Binomial<>>({2, 3}, cj::observations(counts, counts)));
+  visit("exponential_window", window_after<cj::Exponential<>>(rate, counts));
+  visit("multinomial_window",
+        window_after<cj::Multinomial<>>(cj::Dirichlet{shares}, std::vector(3, rows[0])));
+  visit("multivariate_normal_window",
+        window_after<cj::MultivariateNormal<>>({7, psi, 1, shares}, rows));
+  visit("regression_window",
+        window_after<cj::LinearRegression<>>({1, 2, psi, shares}, cj::observations(rows, counts)));
+  visit("linear_gaussian_window",
+        window_after<cj::LinearGaussian<>>(
+            {shares, psi}, std::array{cj::Measurement<>{3, shares.transpose(), 4}}));
+  visit("users_window", window_after<user::Waits<user::Merging>>(rate, counts));
 }
 
 }  // namespace support

@@ -21,6 +21,10 @@ void check_belief(const cj::conjugate_prior_t<L>& prior, const X& first, const X
   expect_near(belief.log_evidence() - evidence, score, 1e-5L);
   expect_near(belief.log_predictive_without(second), score, 1e-5L);
   belief.forget(first);
+  cj::Window<L> window{prior, 1, 0.5};
+  window.observe(first);
+  window.observe(second);
+  expect_near(window.log_evidence(), belief.log_evidence(), 1e-5L);
   belief.forget(second);
   expect(belief.posterior() == prior);
 }

@@ -49,8 +49,9 @@ struct Accumulator {
   /// What one observation would do.
   struct Trial {
     Sums sums;
-    Fault fault = Fault::none;
+    Fault fault = Fault::none;  // `Fault::digits` is for a prior to judge
 
+    [[nodiscard]] bool is_refused() const { return fault > Fault::digits; }
     /// No weight is left, to within its error.
     [[nodiscard]] bool vanishes() const { return sums[0].value() == 0; }
     /// Surely none is.
@@ -69,16 +70,16 @@ struct Accumulator {
   /// The point has passed the encoding's check, and the weight is not 0.
   template <Lanes V, class Point>
   [[nodiscard]] CONJUGACY_INLINE Trial trial(const Point& point, const Change<T>& change) const {
-    Trial result{sums};
+    Trial result;
+    result.sums.assign(sums);
     const typename Sums::Terms terms = Encoding::terms(point);
     result.fault = result.sums.add(
         [&](std::size_t k) CONJUGACY_INLINE_LAMBDA {
           return k == 0 ? Tally<T>{{1}} : Tally<T>{terms.data()[k - 1]};
         },
         change);
-    if (result.fault == Fault::none) [[likely]] {
-      result.fault = store.template check<V>(Encoding::entry(point), change, result.empties());
-    }
+    result.fault = graver(
+        result.fault, store.template check<V>(Encoding::entry(point), change, result.empties()));
     return result;
   }
 
@@ -93,42 +94,53 @@ struct Accumulator {
     finish(trial, change);
   }
 
-  /// Reads and checks an observation in any form, and passes it to `kernel<V>(point)` on the
-  /// store's lanes, unless the change has no weight.
-  template <class X, class K>
-  CONJUGACY_INLINE Refusal with_point(const X& x, const Change<T>& change, const K& kernel) const {
+  /// Reads and checks an observation in any form, and tries it. Unless that is refused, or has no
+  /// weight, it goes on to `next<V>(point, change, trial)` on the store's lanes.
+  template <class X, class Next>
+  CONJUGACY_INLINE Refusal with_trial(const X& x, const Change<T>& change, const Next& next) const {
     const auto& point = Encoding::read(x, store.dimension());
     if (const Refusal refusal = Encoding::check(point); refusal || change.weight.high == 0) {
       return refusal;
     }
-    return {store.run(
-        [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA { return kernel.template operator()<V>(point); })};
+    return {store.run([this, &point, &change, next]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
+      const Change<T> own = change;  // which no store can be to
+      const Trial tried = trial<V>(point, own);
+      return tried.is_refused() ? tried.fault : next.template operator()<V>(point, own, tried);
+    })};
   }
 
   /// Why an observation would be refused, if it would.
   template <class X>
   [[nodiscard]] Refusal check(const X& x, const Change<T>& change) const {
-    return with_point(x, change, [&]<Lanes V>(const auto& point) CONJUGACY_INLINE_LAMBDA {
-      return trial<V>(point, change).fault;
-    });
+    return with_trial(x, change, []<Lanes V>(const auto&...) { return Fault::none; });
   }
 
-  /// A refusal changes nothing.
+  /// Makes a change, unless it is refused. One that leaves digits in doubt is made if
+  /// `excuse(point, trial)` finds no fault.
+  template <class X, class Excuse>
+  CONJUGACY_INLINE Refusal try_add(const X& x, const Change<T>& change, const Excuse& excuse) {
+    return with_trial(x, change,
+                      [this, &excuse]<Lanes V>(const auto& point, const Change<T>& own,
+                                               const Trial& tried) CONJUGACY_INLINE_LAMBDA {
+                        const Fault fault = tried.fault == Fault::none || tried.empties()
+                                                ? Fault::none
+                                                : excuse(point, tried);
+                        if (fault == Fault::none) [[likely]] {
+                          commit<V>(point, own, tried);
+                        }
+                        return fault;
+                      });
+  }
+  /// The same with no prior, so that the doubt is carried.
   template <class X>
   CONJUGACY_INLINE Refusal try_add(const X& x, const Change<T>& change) {
-    return with_point(x, change, [&]<Lanes V>(const auto& point) CONJUGACY_INLINE_LAMBDA {
-      const Trial tried = trial<V>(point, change);
-      if (tried.fault == Fault::none) [[likely]] {
-        commit<V>(point, change, tried);
-      }
-      return tried.fault;
-    });
+    return try_add(x, change, [](const auto&...) { return Fault::none; });
   }
 
   /// False, with nothing changed, if the rows must be added one at a time. Rows that are
   /// `removable` may be taken out again, which needs more digits.
   template <class Rows, bool Given>
-  bool add_block(const Rows& block, RowWeights<T, Given> weights, bool removable) {
+  CONJUGACY_INLINE bool add_block(const Rows& block, RowWeights<T, Given> weights, bool removable) {
     std::array<Tally<T>, Sums::size> terms;
     if (!weights.measure() ||
         !Encoding::add_block(store, terms.data() + 1, block, weights, removable)) {
@@ -136,8 +148,8 @@ struct Accumulator {
     }
     terms[0] = weights.total;
     history.note(weights.least, weights.most, weights.heads);
-    Refusal{sums.add([&](std::size_t k) { return terms[k]; }, change_by(1))}.raise_if_any(
-        {Encoding::owner, "data"});
+    Refusal{sums.add([&](std::size_t k) CONJUGACY_INLINE_LAMBDA { return terms[k]; }, change_by(1))}
+        .raise_if_any({Encoding::owner, "data"});
     return true;
   }
 
@@ -155,11 +167,9 @@ struct Accumulator {
     const Change<T> change{{sign}, doubt, count(), history.faintest};
     Trial tried{sums};
     tried.fault = tried.sums.add([&](std::size_t k) { return other.sums[k]; }, change);
-    if (tried.fault == Fault::none) {
-      tried.fault = store.merge(other.store, change, tried.empties());
-    }
+    tried.fault = graver(tried.fault, store.merge(other.store, change, tried.empties()));
     finish(tried, change);
-    return {tried.fault};
+    return {tried.is_refused() ? tried.fault : Fault::none};
   }
 
   /// A factor up to 1 is never refused. Statistics whose weight underflows are empty.
@@ -178,7 +188,7 @@ struct Accumulator {
  private:
   CONJUGACY_INLINE void finish(const Trial& trial, const Change<T>& change) {
     const bool exact = change.doubt + sums[0].error == 0;
-    sums = trial.sums;
+    sums.assign(trial.sums);
     history.removed |= change.removes() ? 1 : 0;
     if (trial.empties()) [[unlikely]] {
       clear(exact);

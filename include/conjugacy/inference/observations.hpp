@@ -62,6 +62,12 @@ auto only_number(const X& x) {
   }
 }
 
+/// A vector whose entries are of type T, and adjacent.
+template <class X, class T>
+concept Contiguous = std::same_as<decltype(std::declval<const X&>().data()), const T*> &&
+                     (std::ranges::contiguous_range<X> ||
+                      (X::IsVectorAtCompileTime != 0 && X::InnerStrideAtCompileTime == 1));
+
 /// A vector observation, read into padded memory and checked.
 template <Scalar T, int D>
 struct PaddedRow {
@@ -99,6 +105,12 @@ struct PaddedRow {
       }
       if (const Index found = length(observation, x); found != size) {
         return Refusal::of_size(found, size);
+      }
+      if constexpr (D < 0 && Contiguous<X, T>) {
+        if (size > few_coordinates) {  // in whole packs, which a load can then follow
+          std::copy_n(x.data(), size, numbers.data());
+          return {};
+        }
       }
       read_vector(observation, x, size, numbers.data());
       return {};

@@ -22,6 +22,7 @@ namespace protocol {
 struct Refusal {
   enum class Kind : std::uint8_t {
     none,
+    digits,  // too few would be left
     // Outside the support, which a score takes as a density of 0.
     value,
     part,
@@ -33,8 +34,7 @@ struct Refusal {
     matrix,
     parts,
     absent,  // it was never added
-    overflow,
-    digits  // too few would be left
+    overflow
   };
   Kind kind = Kind::none;
   double found = 0;  // the bad value, or the wrong size

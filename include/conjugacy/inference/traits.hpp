@@ -52,16 +52,16 @@ concept ConjugatePair =
 
 namespace detail {
 
+template <class Prior>
+concept HasDimension = requires(Prior prior) { prior.dimension(); };
+
 /// "the prior is Beta<Real>", for the compiler to print: a `static_assert` cannot build its text.
 template <class Prior>
 inline constexpr auto prior_hint = FieldName("the prior is another type");
 template <class Prior>
   requires requires { std::string_view{Prior::name}; }
 inline constexpr auto prior_hint<Prior> = FieldName<std::string_view{Prior::name}.size() + 23>{
-    "the prior is ", Prior::name, requires(Prior p){p.dimension();
-}  // namespace detail
-? "<Real, D>" : "<Real>"
-};  // namespace conjugacy
+    "the prior is ", Prior::name, HasDimension<Prior> ? "<Real, D>" : "<Real>"};
 
 template <FieldName Hint, class Given>
 inline constexpr bool is_conjugate = false;

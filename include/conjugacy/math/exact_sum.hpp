@@ -25,51 +25,67 @@ CONJUGACY_INLINE void for_each_pack(Index rows, const Visit& visit) {
   }
 }
 
-/// The error of `exact_sum` is within this many squared epsilons of its bound.
+/// The error of an `ExactSum` is within this many squared epsilons of its bound.
 inline constexpr int exact_sum_roundings = 64;
 
-/// The sum of a b over some rows, with twice the digits. `term(first_row, is_tail, chain)` gives a
-/// pair of packs, of which a may be compensated, and `bound` is at least the sum of |a b|. The sum
-/// starts from an offset that it can never cancel, so that two fused multiplies give a product's
-/// exact error (Rump, "Ultimately fast accurate summation", 2009).
+/// A sum of products with twice the digits. It starts from an offset that it can never cancel, so
+/// that two fused multiplies give a product's exact error (Rump, "Ultimately fast accurate
+/// summation", 2009).
+template <Lanes V>
+class ExactSum {
+  using T = Lane<V>;
+  static constexpr bool has_fused = std::same_as<T, double>;
+
+ public:
+  /// `bound` is at least the sum of |a b|.
+  CONJUGACY_INLINE explicit ExactSum(T bound) {
+    if constexpr (has_fused) {  // a plain product could be fused into the differences below
+      sum_.high = offset_ = fused(bound, T{4}, smallest_normal<T>);
+    }
+  }
+
+  CONJUGACY_INLINE void add(const V& a, const V& b) {
+    if constexpr (has_fused) {
+      const V next = fused(a, b, sum_.high);
+      sum_.low = sum_.low + fused(a, b, sum_.high - next);
+      sum_.high = next;
+    } else {
+      sum_ += Compensated<V>::product(a, b);
+    }
+  }
+  CONJUGACY_INLINE void add(const Compensated<V>& a, const V& b) {
+    add(a.high, b);
+    sum_.low = mul_add(a.low, b, sum_.low);
+  }
+
+  /// The total of this and of others with the same bound. The high parts are on one grid, and so
+  /// their differences and sums are all exact.
+  template <std::same_as<ExactSum>... Others>
+  [[nodiscard]] CONJUGACY_INLINE Compensated<T> total(const Others&... others) const {
+    if constexpr (has_fused) {
+      return Compensated<T>::sum(
+          lane_sum(((sum_.high - offset_) + ... + (others.sum_.high - offset_))),
+          lane_sum((sum_.low + ... + others.sum_.low)));
+    } else {
+      return (sum_ + ... + others.sum_);
+    }
+  }
+
+ private:
+  T offset_ = 0;
+  Compensated<V> sum_;
+};
+
+/// That sum over some rows, where `term(first_row, is_tail, chain)` gives a pair of packs.
 template <Lanes V, Scalar T, class Term>
 CONJUGACY_INLINE Compensated<T> exact_sum(Index rows, T bound, const Term& term) {
-  constexpr bool has_fused = std::same_as<T, double>;
-  std::array<Compensated<V>, 4> sums;
-  // A plain product could be fused into the differences below, which would then round.
-  T offset = 0;
-  if constexpr (has_fused) {
-    offset = fused(bound, T{4}, smallest_normal<T>);
-  }
-  CONJUGACY_UNROLL
-  for (Compensated<V>& sum : sums) {
-    sum.high = offset;
-  }
+  const ExactSum<V> none(bound);
+  std::array sums{none, none, none, none};
   for_each_pack<V, 4>(rows, [&](Index i, std::size_t c, auto is_tail) CONJUGACY_INLINE_LAMBDA {
-    const auto add = [&](const V& a, const V& b) CONJUGACY_INLINE_LAMBDA {
-      if constexpr (has_fused) {
-        const V next = fused(a, b, sums[c].high);
-        sums[c].low = sums[c].low + fused(a, b, sums[c].high - next);
-        sums[c].high = next;
-      } else {
-        sums[c] += Compensated<V>::product(a, b);
-      }
-    };
     const auto factors = term(i, is_tail, c);
-    if constexpr (std::same_as<decltype(factors.first), V>) {
-      add(factors.first, factors.second);
-    } else {
-      add(factors.first.high, factors.second);
-      sums[c].low = mul_add(factors.first.low, factors.second, sums[c].low);
-    }
+    sums[c].add(factors.first, factors.second);
   });
-  if constexpr (has_fused) {  // These differences and their sum are all exact.
-    return Compensated<T>::sum(lane_sum(((sums[0].high - offset) + (sums[1].high - offset)) +
-                                        ((sums[2].high - offset) + (sums[3].high - offset))),
-                               lane_sum((sums[0].low + sums[1].low) + (sums[2].low + sums[3].low)));
-  } else {
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-  }
+  return sums[0].total(sums[1], sums[2], sums[3]);
 }
 
 /// The plain sum of `term(first_row, is_tail)`.

@@ -63,6 +63,8 @@ class InverseFactor {
   [[nodiscard]] CONJUGACY_INLINE T precision(Index i) const { return vectors_[precisions][i]; }
   /// The diagonal of A^-1, padded.
   [[nodiscard]] CONJUGACY_INLINE const T* inverse_diagonal() const { return vectors_[inverses]; }
+  /// The condition number k.
+  [[nodiscard]] CONJUGACY_INLINE T condition() const { return condition_; }
   /// Whether what is computed from the factor has 9 right digits, in `double`.
   [[nodiscard]] bool keeps_nine_digits() const { return most_wear_ + condition_ <= nine_digits; }
 
@@ -81,12 +83,13 @@ class InverseFactor {
     measure_anywhere();
   }
 
-  /// Writes p = W v for a padded v, and returns the sum of r p^2 over the first `count` entries.
-  /// Over all of them, that is v' A^-1 v.
-  template <Lanes V>
-  CONJUGACY_INLINE T whiten(const T* v, T* p, Index count) const {
+  /// Writes p = W v for a padded v, and returns v' A^-1 v, which is the sum of r p^2; or that sum
+  /// without its last term.
+  template <Lanes V, bool WithLast = true>
+  CONJUGACY_INLINE T whiten(const T* v, T* p) const {
     const Index step = stride();
     const T* w = row(0);
+    const T* const r = vectors_[precisions];
     T distance = 0;
     for (Index i = 0, end = size(); i < end; ++i, w += step) {
       V sum = load<V>(w) * load<V>(v);
@@ -94,7 +97,9 @@ class InverseFactor {
         sum = mul_add(load<V>(w + j), load<V>(v + j), sum);
       }
       const T entry = p[i] = lane_sum(sum);
-      distance += i < count ? T{entry * precision(i) * entry} : T{0};
+      if (WithLast || i + 1 < end) {
+        distance += entry * r[i] * entry;
+      }
     }
     return distance;
   }
@@ -104,7 +109,6 @@ class InverseFactor {
   template <Lanes V>
   CONJUGACY_INLINE bool add_outer(T c, const T* v, T* p) {
     const Index count = size();
-    const Index step = stride();
     PaddedScratch<T, D> memory(count);
     T* const gains = memory.data();
     T* const r = vectors_[precisions];
@@ -129,16 +133,12 @@ class InverseFactor {
       worn[i] = (worn[i] + rounding) * (shrinkage * shrinkage);
       most = detail::max(most, r[i] >= smallest_normal<T> ? worn[i] : infinity<T>);
     }
-    for (Index j = 0; j < count; j += width<V>) {
-      V sum = T{0};
-      T* w = rows_[j] + j;
-      for (Index i = j; i < count; ++i, w += step) {
-        const V old = load<V>(w);
-        store(w, mul_add(sum, p[i], old));
-        sum = mul_add(old, gains[i], sum);
-      }
-    }
-    measure<V>();
+    measure<V>([&, sum = V(T{0})](Index i, Index j, T* w) mutable CONJUGACY_INLINE_LAMBDA {
+      const V old = load<V>(w);
+      const V before = i == j ? V(T{0}) : sum;
+      sum = mul_add(old, gains[i], before);
+      store(w, mul_add(before, p[i], old));
+    });
     most_wear_ = most;
     return most < std::clamp<T>(nine_digits, 16 * abs(condition_), 0x1p16 * abs(condition_));
   }
@@ -187,15 +187,20 @@ class InverseFactor {
   enum Place : std::uint8_t { precisions, diagonal, inverses, wear, places };
   static constexpr double nine_digits = 0x1p40;  // epsilon times its root is 2e-10
 
-  /// Finds the diagonal of A^-1, and the condition number.
-  template <Lanes V>
-  CONJUGACY_INLINE void measure() {
+  /// Finds the diagonal of A^-1, and the condition number. It goes down each pack of columns of W,
+  /// and first lets `change(i, j, place)` alter each entry.
+  template <Lanes V, class Change>
+  CONJUGACY_INLINE void measure(Change change) {
+    const Index count = size();
+    const Index step = stride();
+    const T* const r = vectors_[precisions];
     V total = T{0};
-    for (Index j = 0; j < size(); j += width<V>) {
+    for (Index j = 0; j < count; j += width<V>) {
       V sum = T{0};
-      for (Index i = j; i < size(); ++i) {
-        const V w = load<V>(row(i) + j);
-        sum = sum + w * precision(i) * w;
+      T* w = rows_[j] + j;
+      for (Index i = j; i < count; ++i, w += step) {
+        change(i, j, w);
+        sum = mul_add(V(load<V>(w) * r[i]), load<V>(w), sum);
       }
       store(vectors_[inverses] + j, sum);
       total = mul_add(sum, load<V>(vectors_[diagonal] + j), total);
@@ -203,7 +208,8 @@ class InverseFactor {
     condition_ = lane_sum(total);
   }
   void measure_anywhere() {
-    across_coordinates<T, D>(size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA { measure<V>(); });
+    across_coordinates<T, D>(
+        size(), [&]<Lanes V>() CONJUGACY_INLINE_LAMBDA { measure<V>([](Index, Index, T*) {}); });
   }
 
   PaddedVectors<T, D, places> vectors_;

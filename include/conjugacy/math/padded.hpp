@@ -13,10 +13,10 @@
 
 namespace conjugacy::detail {
 
-/// Up to this size, lanes cost more than they save.
+/// Up to this size a vector takes single lanes: filling a pack would cost what the pack saves.
 inline constexpr Index few_coordinates = 4;
 
-/// A size rounded up to whole packs of `double`. The padding holds zeros.
+/// A larger size is rounded up to whole packs of `double`. The padding holds zeros.
 constexpr Index padded_size(Index size) {
   return size <= few_coordinates ? size : round_up(size, granule / 2);
 }
@@ -29,12 +29,12 @@ using PaddedScratch = Scratch<T, Count * padded_size(vector_capacity<D>)>;
 template <Scalar T, int D, Index Count = 1>
 using PaddedSquares = PaddedScratch<T, D, Count * vector_capacity<D>>;
 
-/// Runs a kernel on vectors of that padded size. A short one gets single lanes, but still the
-/// target's fused multiply.
+/// Runs a kernel on vectors of that padded size. Single lanes still get the target's fused
+/// multiply.
 template <Scalar T, int D, Kernel K>
 CONJUGACY_INLINE auto across_coordinates(Index size, const K& kernel) {
   return dispatch<T>([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
-    if constexpr (D > 0) {
+    if constexpr (D > 0 || std::same_as<T, V>) {
       return kernel.template operator()<std::conditional_t<D <= few_coordinates, T, V>>();
     } else {
       return size <= few_coordinates ? kernel.template operator()<T>()

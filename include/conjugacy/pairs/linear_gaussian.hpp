@@ -118,7 +118,7 @@ class MeasurementScorer : public FactorScorer<LinearGaussian<Real, D>, D> {
       T score = -point.log_normaliser;
       for (Index k = 0; k < point.count; ++k) {
         const T* const row = point.rows.data() + k * factor.stride();
-        const T leverage = factor.template whiten<V>(row, p.data(), n);
+        const T leverage = factor.template whiten<V, false>(row, p.data());
         score -= (log_one_plus(leverage) + p[n] / (1 + leverage) * p[n]) / 2;
         if (k + 1 < point.count &&
             !(changed->template add_outer<V>(1, row, p.data()) && changed->keeps_nine_digits())) {

@@ -42,7 +42,7 @@ class RegressionScorer : public StudentScorer<LinearRegression<Real, D>, D> {
     }
     typename Base::Numbers p(factor_.stride());
     const T leverage = protocol::held(data).store.run([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
-      return factor_.template whiten<V>(row.numbers.data(), p.data(), prior.dimension());
+      return factor_.template whiten<V, false>(row.numbers.data(), p.data());
     });
     return Traits::student(alpha(prior, data), beta(), 0 - p[prior.dimension()], leverage);
   }

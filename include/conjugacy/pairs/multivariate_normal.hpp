@@ -30,8 +30,8 @@ struct conjugate_traits<MultivariateNormal<Real, D>> {
     const Index size = prior.dimension();
     const Work gap_weight = means(prior, store, 0).gap_weight();
     Vector<Work, D> gap = gap_between(prior, store);
-    const auto delta =
-        detail::make_vector<Real, D>(size, [&](Index j) { return means(prior, store, j).mean(); });
+    const auto delta = detail::make_vector<Real, D>(
+        size, [&](Index j) { return means(prior, store, j).mean().value(); });
 
     // A far-off mean adds a term of rank one that can swamp the rest, so it goes into the factor.
     Matrix<Work, D> psi = detail::scatter_matrix(store);

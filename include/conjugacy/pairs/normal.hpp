@@ -26,7 +26,7 @@ struct conjugate_traits<Normal<Real>> {
     const auto means = data.with(prior.gamma(), prior.delta());
     return {data.weight * Work{0.5} + Work{prior.alpha()},
             data.squares(means) * Work{0.5} + Work{prior.beta()}, means.gamma + means.n,
-            means.mean()};
+            means.mean().value()};
   }
   static prior_type posterior(const prior_type& prior, const statistics_type& data) {
     return std::make_from_tuple<prior_type>(update(prior, totals(data)));

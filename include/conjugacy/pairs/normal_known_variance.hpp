@@ -72,7 +72,7 @@ struct conjugate_traits<NormalKnownVariance<Real>> {
   template <detail::Lanes V>
   static std::array<V, 2> update(const prior_type& prior, const detail::MeanScatter<V>& data) {
     const auto means = data.with(precision_of(prior), prior.mean());
-    return {means.mean(), V(Work{1}) / (means.gamma + means.n)};
+    return {means.mean().value(), V(Work{1}) / (means.gamma + means.n)};
   }
   static prior_type posterior(const prior_type& prior, const statistics_type& data) {
     const auto own = totals(data);

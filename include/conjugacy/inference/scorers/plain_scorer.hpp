@@ -63,15 +63,15 @@ struct PlainScorer {
   template <class X>
   CONJUGACY_INLINE Refusal try_add(const Prior& prior, Data& data, const X& x,
                                    const Change& change) {
-    if (!change.removes()) {
-      return detail::Adapter<L>::try_add(data, x, change);
+    if constexpr (detail::Encoded<Data>) {  // most changes need no judging, and so no copy
+      const auto doubt = [](const auto&...) { return detail::Fault::digits; };
+      const Refusal refusal = detail::Access::accumulator(data).try_add(x, change, doubt);
+      return refusal.kind == detail::Fault::digits ? remove_from_copy(prior, data, x, change)
+                                                   : refusal;
+    } else {
+      return change.removes() ? remove_from_copy(prior, data, x, change)
+                              : detail::Adapter<L>::try_add(data, x, change);
     }
-    Data next = data;
-    const Refusal refusal = try_remove(prior, next, x, change);
-    if (!refusal) {
-      data = std::move(next);
-    }
-    return refusal;
   }
 
   /// The log density of x as the next observation.
@@ -92,7 +92,9 @@ struct PlainScorer {
   /// The same as if x were forgotten first.
   template <class X>
   [[nodiscard]] auto log_predictive_without(const Prior& prior, Data data, const X& x) const {
-    try_remove(prior, data, x, detail::Adapter<L>::change_by(data, -1)).raise_if_any(subject);
+    PlainScorer(prior, data)
+        .try_add(prior, data, x, detail::Adapter<L>::change_by(data, -1))
+        .raise_if_any(subject);
     return log_predictive(prior, data, x);
   }
 
@@ -110,10 +112,15 @@ struct PlainScorer {
 
  private:
   template <class X>
-  CONJUGACY_INLINE static Refusal try_remove(const Prior& prior, Data& data, const X& x,
-                                             const Change& change) {
-    const Refusal refusal = detail::Adapter<L>::try_add(data, x, change);
-    return refusal ? refusal : errors(prior, data).refusal(change.tolerance);
+  CONJUGACY_NOINLINE static Refusal remove_from_copy(const Prior& prior, Data& data, const X& x,
+                                                     Change change) {
+    Data next = data;
+    Refusal refusal = detail::Adapter<L>::try_add(next, x, change);
+    refusal = refusal ? refusal : errors(prior, next).refusal(change.tolerance);
+    if (!refusal) {
+      data = std::move(next);
+    }
+    return refusal;
   }
 
   /// The long way, which covers every edge.

@@ -45,16 +45,9 @@ class TallyScorer : public PlainScorer<L> {
   template <class X>
   CONJUGACY_INLINE Refusal try_add(const Prior& prior, Data& data, const X& x,
                                    const Change& change) {
-    auto& own = detail::Access::accumulator(data);
-    return own.with_point(
-        x, change, [&]<detail::Lanes V>(const auto& point) CONJUGACY_INLINE_LAMBDA {
-          const auto trial = own.template trial<V>(point, change);
-          const auto fault =
-              change.removes() ? judge(prior, data, point, change, trial) : trial.fault;
-          if (fault == detail::Fault::none) [[likely]] {
-            own.template commit<V>(point, change, trial);
-          }
-          return fault;
+    return detail::Access::accumulator(data).try_add(
+        x, change, [&](const auto& point, const auto& trial) CONJUGACY_INLINE_LAMBDA {
+          return judge(prior, data, point, change, trial.sums[Total]);
         });
   }
 
@@ -70,12 +63,15 @@ class TallyScorer : public PlainScorer<L> {
   template <class X>
   [[nodiscard]] Real log_predictive_without(const Prior& prior, const Data& data,
                                             const X& x) const {
-    const auto& point = Data::read(x, data.dimension());
-    Data::check(point).raise_if_any(Base::subject);
-    const Change change = held(data).change_by(-1);
-    const auto trial = held(data).template trial<T>(point, change);
-    Refusal{judge(prior, data, point, change, trial)}.raise_if_any(Base::subject);
-    return score<true>(prior, data, point, change, trial.sums[Total]);
+    Real result = 0;
+    const auto next = [&]<detail::Lanes V>(const auto& point, const Change& change,
+                                           const auto& trial) CONJUGACY_INLINE_LAMBDA {
+      result = score<true>(prior, data, point, change, trial.sums[Total]);
+      const bool is_sure = trial.fault == detail::Fault::none || trial.empties();
+      return is_sure ? detail::Fault::none : judge(prior, data, point, change, trial.sums[Total]);
+    };
+    held(data).with_trial(x, held(data).change_by(-1), next).raise_if_any(Base::subject);
+    return result;
   }
 
  private:
@@ -113,19 +109,16 @@ class TallyScorer : public PlainScorer<L> {
         Traits::log_predictive(Shapes<Without>{prior, data, removal, shapes_, total.sum}, point));
   }
 
-  /// Why a removal is refused, if it is.
-  template <class Point, class Trial>
-  [[nodiscard]] CONJUGACY_INLINE detail::Fault judge(const Prior& prior, const Data& data,
-                                                     const Point& point, const Change& change,
-                                                     const Trial& trial) const {
-    if (trial.fault != detail::Fault::none || trial.empties()) {
-      return trial.fault;
-    }
+  /// Whether the prior excuses the doubt that a removal leaves.
+  template <class Point>
+  [[nodiscard]] CONJUGACY_NOINLINE detail::Fault judge(const Prior& prior, const Data& data,
+                                                       const Point& point, Change change,
+                                                       detail::Tally<T> total) const {
     const auto keeps = [&](T shape, const detail::Tally<T>& tally) CONJUGACY_INLINE_LAMBDA {
       return tally.error <=
              change.tolerance * ((change.counts_prior ? shape : T{0}) + tally.value());
     };
-    bool kept = keeps(shapes_.all(), trial.sums[Total]);
+    bool kept = keeps(shapes_.all(), total);
     Data::entry(point)([&](Index k, T amount) CONJUGACY_INLINE_LAMBDA {
       kept = kept && keeps(Traits::shape(prior, k), held(data).store.after(k, amount, change));
     });

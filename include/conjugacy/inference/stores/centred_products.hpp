@@ -164,17 +164,19 @@ class CentredProducts {
   template <detail::Lanes V>
   [[nodiscard]] CONJUGACY_INLINE Fault check(const Point<T>& x, const Change& change,
                                              bool empties) const {
-    // A heavier point becomes the centre.
-    const T w = detail::min(T{change.weight.high * x.precision}, T{dominance * weight()});
-    unsigned refused = detail::is_finite(T{weight() + change.weight.high * x.precision}) ? 0 : 1;
+    const T w = change.weight.high * x.precision;
+    Objections found{detail::is_finite(T{weight() + w}) ? 0U : 1U};
     for (Index j = 0; j < dimension(); j += detail::width<V>) {
       const V value = detail::load<V>(x.data + j);
       const V gap = value - detail::load<V>(centre() + j);
-      refused |= change.removes()
-                     ? absent<V>(j, w, V(gap * w), V(gap * w * gap), change, empties)
-                     : too_large<V>(j, detail::max(V(value * value), V(gap * w * gap)));
+      if (change.removes()) {
+        check_removal<V>(j, w, V(gap * w), V(gap * w * gap), change, empties, found);
+      } else {  // a heavier point becomes the centre
+        const T moved = detail::min(w, T{dominance * weight()});
+        found.refused |= too_large<V>(j, detail::max(V(value * value), V(gap * moved * gap)));
+      }
     }
-    return refused == 0 ? Fault::none : change.removes() ? Fault::absent : Fault::overflow;
+    return detail::fault_of(change, found.refused, found.doubted);
   }
 
   template <detail::Lanes V>
@@ -215,13 +217,16 @@ class CentredProducts {
     moved.recentre(centre());
     const T w = change.weight.high * moved.weight();
     weight_doubt_ += moved.weight_doubt_ + rounding(abs(w)) - change.doubt * w;
-    unsigned refused = detail::is_finite(T{weight() + w}) ? 0 : 1;
+    Objections found{detail::is_finite(T{weight() + w}) ? 0U : 1U};
     for (Index j = 0; j < dimension(); ++j) {
       const Sum term = change.times(moved.sum(j));
       const T square = change.weight.high * moved.products_.square(j);
-      refused |= change.removes() ? absent<T>(j, w, term.high, square, change, empties,
-                                              2 * moved.products_.doubt(j))
-                                  : too_large<T>(j, square);
+      if (change.removes()) {
+        check_removal<T>(j, w, term.high, square, change, empties, found,
+                         2 * moved.products_.doubt(j));
+      } else {
+        found.refused |= too_large<T>(j, square);
+      }
       set_sum(j, sum(j) + term);
       increase(doubts, j, T{moved.vectors_[doubts][j] - change.doubt * term.high});
       increase(prints, j, T{change.weight.high * moved.vectors_[prints][j]});
@@ -230,7 +235,7 @@ class CentredProducts {
     products_.merge(moved.products_, change);
     weight_ += change.times(moved.weight_);
     settle<T>();
-    return refused == 0 ? Fault::none : change.removes() ? Fault::absent : Fault::overflow;
+    return detail::fault_of(change, found.refused, 0);
   }
 
   bool scale(T factor) {
@@ -361,31 +366,44 @@ class CentredProducts {
                                     detail::largest<T> / detail::headroom);
   }
 
-  /// The lanes where these terms for the weight, the sum and the square would leave a negative
-  /// variance, and so remove what was never added.
+  struct Objections {
+    unsigned refused = 0;
+    unsigned doubted = 0;
+  };
+
+  /// Refuses the lanes where these terms for the weight, the sum and the square would leave a
+  /// negative variance, and so remove what was never added.
   template <detail::Lanes V>
-  [[nodiscard]] CONJUGACY_INLINE unsigned absent(Index j, T w, const V& term, const V& squared,
-                                                 const Change& change, bool empties,
-                                                 T more_slack = 0) const {
-    const T left = (weight() + w) + (2 * weight_doubt_ + detail::smallest_normal<T> -
-                                     (detail::removal_slack + 2 * change.doubt) * w);
+  CONJUGACY_INLINE void check_removal(Index j, T w, const V& term, const V& squared,
+                                      const Change& change, bool empties, Objections& found,
+                                      T more_slack = 0) const {
+    const T doubt = weight_doubt_ - change.doubt * w;
+    const T left =
+        (weight() + w) + (2 * doubt - detail::removal_slack * w + detail::smallest_normal<T>);
     const V rest = sum<V>(j).high + term;
     const V square = products_.template square<V>(j) + squared;
-    const V slack = products_.slack(j, squared, change) + more_slack;
-    return detail::failing_lanes<V>(rest * (1 / left) * rest < square + slack) |
-           (empties ? detail::failing_lanes<V>(square < slack) : 0U) | (left > 0 ? 0U : 1U);
+    const V scatter = square - rest * (1 / left) * rest;
+    const unsigned doubted =
+        products_.doubted(j, squared, V(scatter - square * T{0x1p-20}), change);
+    if (doubted != 0 || empties || !(doubt < change.harmless() * (weight() + 1.001 * w)))
+        [[unlikely]] {
+      const V slack = products_.slack(j, squared, change) + more_slack;
+      found.doubted = 1;
+      found.refused |= detail::failing_lanes<V>(-scatter < slack) | (left > 0 ? 0U : 1U) |
+                       (empties ? detail::failing_lanes<V>(square < slack) : 0U);
+    }
   }
 
   /// Finishes a change. The centre moves once the mean is over sqrt(3) deviations from it.
   template <detail::Lanes V>
   CONJUGACY_INLINE void settle() {
     unsigned drifted = weight() > 0 ? 0 : 1;
-    const T limit = T{0.75} * weight();
+    const T inverse = T{4} / 3 / weight();
     for (Index j = 0; j < dimension(); j += detail::width<V>) {
       const V square = products_.template square<V>(j) + products_.template doubt<V>(j);
       const V rest = sum<V>(j).high;
       drifted |=
-          detail::failing_lanes<V>(rest * (1 / limit) * rest < square + detail::smallest_normal<T>);
+          detail::failing_lanes<V>(rest * inverse * rest < square + detail::smallest_normal<T>);
     }
     if (drifted != 0) [[unlikely]] {
       follow_mean();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "conjugacy/inference/blocks/row_weights.hpp"
+#include "conjugacy/inference/blocks/block_products.hpp"
 #include "conjugacy/inference/stores/triangle.hpp"
 #include "conjugacy/math/gram_root.hpp"
 
@@ -50,50 +50,23 @@ class Products {
   bool add_block(const detail::Block<const T>& block, const detail::RowWeights<T, Given>& weights) {
     const Index n = triangle_.size();
     const Index step = triangle_.stride();
-    const Index rows = detail::round_up(block.rows);
     detail::PaddedSquares<T, wide, 2> found(2 * n * step);
-    detail::PaddedScratch<T, wide> norms(n);
-    detail::Scratch<T, 1024> weighted(2 * rows);
+    detail::PaddedScratch<T, wide> squares(n);
     std::fill_n(found.data(), 2 * n * step, T{0});
-    const bool fits = detail::dispatch<T>([&]<detail::Lanes V>() CONJUGACY_INLINE_LAMBDA {
-      using detail::load;
-      for (Index i = 0; i < n; ++i) {
-        const T square = detail::plain_sum<V>(rows, [&](Index r, auto) CONJUGACY_INLINE_LAMBDA {
-          const V z = load<V>(&block(r, i));
-          const auto both =
-              detail::Compensated<V>::product(z, weights.template at<V>(r, std::true_type{}));
-          detail::store_parts(weighted.data() + r, rows, both);
-          return V(both.high * z);
-        });
-        if (!((triangle_.square(i) + square) * detail::headroom < detail::largest<T>)) {
-          return false;
-        }
-        norms[i] = sqrt(square);
-        for (Index j = 0; j <= i; ++j) {
-          const auto term = [&, z = block.column(j), left = weighted.data()](
-                                Index r, auto, std::size_t) CONJUGACY_INLINE_LAMBDA {
-            if constexpr (Given) {
-              return std::pair{detail::load_parts<V>(left + r, rows), load<V>(z + r)};
-            } else {
-              return std::pair{load<V>(left + r), load<V>(z + r)};
-            }
-          };
-          detail::store_parts(&found[2 * j * step + i], step,
-                              detail::exact_sum<V>(rows, T{norms[i] * norms[j]}, term));
-        }
+    detail::block_products(block, weights, squares.data(), found.data(), step);
+    for (Index j = 0; j < n; ++j) {
+      if (!((triangle_.square(j) + squares[j]) * detail::headroom < detail::largest<T>)) {
+        return false;
       }
-      return true;
+    }
+    for (Index j = 0; j < n; ++j) {
+      triangle_.add_doubt(j,
+                          triangle_.rounding(j, T{detail::exact_sum_roundings / 3 * squares[j]}));
+    }
+    triangle_.add_entries([&]<detail::Lanes V>(Index i, Index j) CONJUGACY_INLINE_LAMBDA {
+      return detail::load_parts<V>(&found[2 * j * step + i], step);
     });
-    for (Index j = 0; fits && j < n; ++j) {
-      const T scaled = detail::exact_sum_roundings / 3 * norms[j];
-      triangle_.add_doubt(j, triangle_.rounding(j, T{scaled * norms[j]}));
-    }
-    if (fits) {
-      triangle_.add_entries([&]<detail::Lanes V>(Index i, Index j) CONJUGACY_INLINE_LAMBDA {
-        return detail::load_parts<V>(&found[2 * j * step + i], step);
-      });
-    }
-    return fits;
+    return true;
   }
 
   // What `Accumulator` asks of a store.
@@ -177,6 +150,7 @@ class Products {
   CONJUGACY_INLINE Fault check_squares(const Change& change, bool empties, const F& term_at,
                                        const Products* other = nullptr) const {
     unsigned refused = 0;
+    unsigned doubted = 0;
     for (Index j = 0; j < triangle_.size(); j += detail::width<V>) {
       const V term = term_at(j);
       const V square = triangle_.template square<V>(j) + term;
@@ -188,8 +162,9 @@ class Products {
           !change.removes()
               ? detail::failing_lanes<V>(square < detail::largest<T> / detail::headroom)
               : detail::failing_lanes<V>((empties ? detail::abs(square) : V(-square)) < slack);
+      doubted |= change.removes() ? triangle_.doubted(j, term, square, change) : 0;
     }
-    return refused == 0 ? Fault::none : change.removes() ? Fault::absent : Fault::overflow;
+    return detail::fault_of(change, refused, doubted);
   }
 
   detail::Triangle<T, wide> triangle_;

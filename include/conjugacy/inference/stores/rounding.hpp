@@ -35,6 +35,9 @@ struct Errors {
 /// No logarithm of a probability that matters is larger: what an error in a count is multiplied by.
 inline constexpr int steepest_log = 64;
 
+/// The graver of two faults. `Fault::digits` is the least, since a prior may excuse it.
+CONJUGACY_INLINE Fault graver(Fault a, Fault b) { return std::max(a, b); }
+
 /// With what weight an observation, or other statistics, are added.
 template <Scalar T>
 struct Change {
@@ -46,12 +49,14 @@ struct Change {
   bool counts_prior = true;  // whether a tally may owe its digits to the prior
 
   [[nodiscard]] bool removes() const { return weight.high < 0; }
+  [[nodiscard]] bool is_unit() const { return abs(weight.high) == 1 && weight.low == 0; }
+  /// Sums whose errors are within this share of themselves need no prior to judge them.
+  [[nodiscard]] T harmless() const { return 0x1p-23 * tolerance; }
 
   template <Lanes V>
   [[nodiscard]] CONJUGACY_INLINE Compensated<V> times(const Compensated<V>& x) const {
-    return abs(weight.high) == 1 && weight.low == 0
-               ? Compensated<V>{x.high * weight.high, x.low * weight.high}
-               : x * Compensated<V>{weight.high, weight.low};
+    return is_unit() ? Compensated<V>{x.high * weight.high, x.low * weight.high}
+                     : x * Compensated<V>{weight.high, weight.low};
   }
 
   /// For how many steps roundings may all fall on one side. Equal terms round alike, but only while
@@ -71,8 +76,7 @@ CONJUGACY_INLINE V grown(const V& bound, const V& step, Lane<V> patience) {
 template <Scalar T>
 struct WeightHistory {
   T decays = 0;  // how often they were scaled
-  T ageing =
-      0;  // the most, over observations, of its weight times the scalings it has been through
+  T ageing = 0;  // the most, over observations, of its weight times its scalings
   T heaviest = 0;
   T lightest = infinity<T>;  // as it was given
   T faintest = infinity<T>;  // as it is now
@@ -159,35 +163,25 @@ struct Tally {
 
   /// Adds a term, times the change's weight. Sums that fit in one part stay free of error.
   CONJUGACY_INLINE void add(const Tally& term, const Change<T>& change) {
-    const Compensated<T> weighted = change.times(term.sum);
-    const auto leading = Compensated<T>::sum(sum.high, weighted.high);
-    const T rest = abs(leading.low) + abs(sum.low) + abs(weighted.low);
-    if (rest == 0) {
-      sum.high = leading.high;
-    } else {
-      sum = Compensated<T>::sum(leading.high, leading.low + (sum.low + weighted.low));
-      error = grown<T>(error, epsilon<T> * rest, change.patience());
+    if (!add_exactly(term, change)) {
+      add_rounding(term, change);
     }
-    error += term.error * abs(change.weight.high) + change.doubt * abs(weighted.high);
   }
 
-  /// The same for a sum that is never negative. What a removal leaves within the error becomes 0.
-  /// If each term is `whole`, and even the faintest would still show, that 0 is exact.
+  /// The same for a sum that is never negative. `Fault::digits` is only a warning: the sum has
+  /// changed, but a prior has to judge what is left.
   CONJUGACY_INLINE Fault add_amount(const Tally& term, const Change<T>& change, bool whole) {
     add(term, change);
+    if (!change.removes()) {
+      return sum.high <= largest<T> ? Fault::none : Fault::overflow;
+    }
     const T removed = -change.weight.high * term.sum.high;
-    if (!change.removes() || sum.high > error + 8 * epsilon<T> * removed) [[likely]] {
-      return is_finite(sum.high) ? Fault::none : Fault::overflow;
+    if (sum.high > 8 * epsilon<T> * removed && error < change.harmless() * sum.high) [[likely]] {
+      return Fault::none;
     }
-    if (!(sum.high >= -(error + removal_slack * removed))) {
-      return Fault::absent;
-    }
-    if (whole && std::max<T>(4 * error, 0x1p20 * (abs(sum.high) - error)) < change.faintest) {
-      *this = {};
-    } else if (sum.high <= error) {
-      *this = {{}, error + abs(sum.high)};
-    }
-    return Fault::none;
+    const auto [left, fault] = settled(*this, removed, whole ? change.faintest : T{0});
+    *this = left;
+    return fault;
   }
 
   void scale(T factor) {
@@ -207,6 +201,41 @@ struct Tally {
     saved_parts(parameter, sum.high, sum.low);
     require_non_negative(parameter, may_be_negative ? T{0} : sum.high);
     require(error >= 0, parameter, error, "at least 0, in its error");
+  }
+
+ private:
+  CONJUGACY_INLINE bool add_exactly(const Tally& term, const Change<T>& change) {
+    const auto next = Compensated<T>::sum(sum.high, term.sum.high * change.weight.high);
+    const bool exact =
+        change.is_unit() &&
+        abs(next.low) + abs(sum.low) + abs(term.sum.low) + term.error + change.doubt == 0;
+    sum.high = exact ? next.high : sum.high;
+    return exact;
+  }
+
+  CONJUGACY_INLINE void add_rounding(const Tally& term, const Change<T>& change) {
+    const Compensated<T> weighted = change.times(term.sum);
+    const auto leading = Compensated<T>::sum(sum.high, weighted.high);
+    const T step = epsilon<T> * (abs(leading.low) + abs(sum.low) + abs(weighted.low));
+    sum = Compensated<T>::sum(leading.high, leading.low + (sum.low + weighted.low));
+    error = grown<T>(error, step, change.patience()) + term.error * abs(change.weight.high) +
+            change.doubt * abs(weighted.high);
+  }
+
+  /// What a removal leaves within the error becomes 0. If even the faintest term would still show,
+  /// that 0 is exact.
+  CONJUGACY_NOINLINE static std::pair<Tally, Fault> settled(Tally left, T removed, T faintest) {
+    const T value = left.value();
+    if (!(value >= -(left.error + removal_slack * removed))) {
+      return {left, Fault::absent};
+    }
+    if (value <= left.error + 8 * epsilon<T> * removed &&
+        std::max<T>(4 * left.error, 0x1p20 * (abs(value) - left.error)) < faintest) {
+      left = {};
+    } else if (value <= left.error) {
+      left = {{}, left.error + abs(value)};
+    }
+    return {left, left.error > 0 ? Fault::digits : Fault::none};
   }
 };
 

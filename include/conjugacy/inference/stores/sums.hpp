@@ -4,6 +4,18 @@
 
 #include "conjugacy/inference/stores/rounding.hpp"
 
+namespace conjugacy::detail {
+
+/// Calls `visit` with each index below N, as a constant.
+template <std::size_t N, class Visit>
+CONJUGACY_INLINE void for_each_index(const Visit& visit) {
+  [&]<std::size_t... K>(std::index_sequence<K...>) CONJUGACY_INLINE_LAMBDA {
+    (visit(std::integral_constant<std::size_t, K>{}), ...);
+  }(std::make_index_sequence<N>{});
+}
+
+}  // namespace conjugacy::detail
+
 namespace conjugacy::protocol {
 
 /// What the terms of a sum can be.
@@ -67,26 +79,34 @@ class Sums {
   /// Adds `term(k)` to each sum k. The last weight to go must take every sum with it.
   template <std::invocable<std::size_t> Term>
   CONJUGACY_INLINE Fault add(const Term& term, const detail::Change<T>& change) {
-    CONJUGACY_UNROLL
-    for (std::size_t k = 0; k < size; ++k) {
+    Fault fault = Fault::none;
+    detail::for_each_index<size>([&](auto k) CONJUGACY_INLINE_LAMBDA {
       const Tally own = term(k);
-      Tally& tally = tallies_[k];
-      if (kind_of(k) == protocol::Terms::any) {
+      Tally& tally = std::get<k>(tallies_);
+      if constexpr (kind_of(k) == protocol::Terms::any) {
         tally.add(own, change);
-        if (!detail::is_finite(tally.value())) [[unlikely]] {
-          return Fault::overflow;
+        fault =
+            detail::graver(fault, detail::is_finite(tally.value()) ? Fault::none : Fault::overflow);
+      } else {
+        fault = detail::graver(fault,
+                               tally.add_amount(own, change, kind_of(k) == protocol::Terms::whole));
+        const T slack = -256 * detail::removal_slack * change.weight.high * own.value();
+        if (k > 0 && change.removes() && tallies_[0].is_surely_zero() &&
+            tally.value() > tally.error + slack) [[unlikely]] {
+          fault = Fault::absent;
         }
-      } else if (const Fault fault =
-                     tally.add_amount(own, change, kind_of(k) == protocol::Terms::whole);
-                 fault != Fault::none) [[unlikely]] {
-        return fault;
-      } else if (k > 0 && change.removes() && tallies_[0].is_surely_zero() &&
-                 tally.value() > tally.error - 256 * detail::removal_slack * change.weight.high *
-                                                   own.value()) [[unlikely]] {
-        return Fault::absent;
       }
-    }
-    return Fault::none;
+    });
+    return fault;
+  }
+
+  /// Copies number by number, so that the compiler keeps a trial in registers.
+  CONJUGACY_INLINE void assign(const Sums& other) {
+    detail::for_each_index<size>([&](auto k) CONJUGACY_INLINE_LAMBDA {
+      tallies_[k].sum.high = other[k].sum.high;
+      tallies_[k].sum.low = other[k].sum.low;
+      tallies_[k].error = other[k].error;
+    });
   }
 
   /// Multiplies every sum. False if one overflows.

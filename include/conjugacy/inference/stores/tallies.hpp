@@ -48,14 +48,14 @@ class Tallies {
   template <detail::Lanes V, class Entry>
   [[nodiscard]] CONJUGACY_INLINE Fault check(const Entry& entry, const Change& change,
                                              bool /*empties*/) const {
-    bool absent = false;
+    Fault fault = Fault::none;
     if (change.removes()) {
       entry([&](Index k, T amount) CONJUGACY_INLINE_LAMBDA {
         Tally tally = tallies_[k];
-        absent = absent || tally.add_amount({{amount}}, change, true) != Fault::none;
+        fault = detail::graver(fault, tally.add_amount({{amount}}, change, true));
       });
     }
-    return absent ? Fault::absent : Fault::none;
+    return fault;
   }
 
   template <detail::Lanes V, class Entry>
@@ -66,8 +66,8 @@ class Tallies {
 
   Fault merge(const Tallies& other, const Change& change, bool /*empties*/) {
     Fault fault = Fault::none;
-    for (Index k = 0; k < size() && fault == Fault::none; ++k) {
-      fault = tallies_[k].add_amount(other[k], change, true);
+    for (Index k = 0; k < size(); ++k) {
+      fault = detail::graver(fault, tallies_[k].add_amount(other[k], change, true));
     }
     return fault;
   }

@@ -9,6 +9,14 @@ namespace conjugacy::detail {
 /// Room below overflow, for the sums that a posterior makes.
 inline constexpr int headroom = 16;
 
+/// The fault of a change, from the lanes that refuse it and those that doubt it.
+template <Scalar T>
+CONJUGACY_INLINE Fault fault_of(const Change<T>& change, unsigned refused, unsigned doubted) {
+  return refused != 0   ? change.removes() ? Fault::absent : Fault::overflow
+         : doubted != 0 ? Fault::digits
+                        : Fault::none;
+}
+
 /// A sum of weighted z z' with twice the digits, and its matrix of doubts: a `Gram`. Rounding adds
 /// to the diagonal of the doubts. A weight that is in doubt adds that share of its own z z', and so
 /// harms no other direction.
@@ -49,6 +57,16 @@ class Triangle {
   [[nodiscard]] CONJUGACY_INLINE V slack(Index j, const V& term, const Change<T>& change) const {
     return mul_add(V(abs(square<V>(j)) + abs(term)), 16 * removal_slack + 2 * change.doubt,
                    mul_add(doubt<V>(j), T{2}, smallest_normal<T>));
+  }
+
+  /// The lanes in which that removal would leave more than a harmless share of `left` in doubt.
+  template <Lanes V>
+  [[nodiscard]] CONJUGACY_INLINE unsigned doubted(Index j, const V& term, const V& left,
+                                                  const Change<T>& change) const {
+    const V after = mul_add(term, -change.doubt,
+                            mul_add(square<V>(j), 8 * epsilon<T> * epsilon<T>, doubt<V>(j)));
+    const V sure = mul_add(square<V>(j), -16 * epsilon<T>, left);  // `left` is a plain difference
+    return failing_lanes<V>(after < mul_add(sure, change.harmless(), smallest_normal<T>));
   }
 
   /// Adds w z z', given w z and z.

@@ -144,7 +144,7 @@ S bits(Old& old) {
   if constexpr (S::sums_type::size > 1) {
     return S::from_fields(count, at(ones, 0), at(zeros, 0), history);
   } else {
-    using Both = Vector < T, D<0 ? D : 2 * D>;
+    using Both = Vector<T, (D > 0 ? 2 * D : D)>;
     Parts<Both> both{Both::Zero(2 * size), Both::Zero(2 * size)};
     for (Index j = 0; j < size; ++j) {
       both.high.segment(2 * j, 2) << ones.high[j], zeros.high[j];

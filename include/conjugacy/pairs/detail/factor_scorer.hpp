@@ -45,9 +45,9 @@ class FactorScorer : public protocol::PlainScorer<L> {
   FactorScorer(const Prior& prior, const Data& data)
       : Base(prior, data),
         factor_(prior.dimension() + (centred ? 0 : 1)),
-        delta_(centred ? prior.dimension() : 0) {
+        means_(centred ? prior.dimension() : 0) {
     if constexpr (centred) {
-      std::copy_n(prior.delta().data(), prior.dimension(), delta_[0]);
+      std::copy_n(prior.delta().data(), prior.dimension(), means_[2]);
     }
     refresh(prior, data);
   }
@@ -56,7 +56,7 @@ class FactorScorer : public protocol::PlainScorer<L> {
     const auto& store = protocol::held(data).store;
     Root root(prior.dimension() + 1);
     Traits::factorise(prior, store, store.gram(), root);
-    assign(root);
+    assign(prior, data, root);
   }
 
   template <class S>
@@ -67,43 +67,12 @@ class FactorScorer : public protocol::PlainScorer<L> {
   }
 
   template <class X>
-  Refusal try_add(const Prior& prior, Data& data, const X& x, const Change<T>& change) {
-    auto& held = Access::accumulator(data);
-    return held.with_point(x, change, [&]<Lanes V>(const auto& point) CONJUGACY_INLINE_LAMBDA {
-      const auto trial = held.template trial<V>(point, change);
-      if (trial.fault != Fault::none) [[unlikely]] {
-        return trial.fault;
-      }
-      const auto entry = Data::entry(point);
-      const Index rows = row_count(entry);
-      Numbers gap(factor_.stride());
-      Numbers p(factor_.stride());
-      Parts parts{};
-      if (change.removes()) {
-        T share = 0;
-        for (Index k = 0; k < rows; ++k) {
-          parts = whiten<V>(prior, data, entry, k, gap.data(), p.data());
-          share += parts.leverage + parts.misfit;
-        }
-        if (!is_mild<V>(prior, data, entry, gap.data(), change, trial, share)) [[unlikely]] {
-          return remove_afresh(prior, data, point, change, trial);
-        }
-      }
-      bool sound = true;
-      for (Index k = 0; k < rows; ++k) {
-        if (rows > 1 || !change.removes()) {
-          parts = whiten<V>(prior, data, entry, k, gap.data(), p.data());
-        }
-        const T w = change.weight.high;
-        const T c = centred ? T{w / (1 + w * parts.leverage)} : w;
-        sound = factor_.template add_outer<V>(c, parts.row, p.data()) && sound && c != 0;
-      }
-      held.template commit<V>(point, change, trial);
-      if (!sound) [[unlikely]] {
-        refresh(prior, data);
-      }
-      return Fault::none;
-    });
+  CONJUGACY_INLINE Refusal try_add(const Prior& prior, Data& data, const X& x,
+                                   const Change<T>& change) {
+    return protocol::held(data).with_trial(
+        x, change, [this, &prior, &data]<Lanes V>(const auto&... each) CONJUGACY_INLINE_LAMBDA {
+          return apply<V>(prior, data, each...);
+        });
   }
 
   /// What has to be saved for the same answers to the last bit.
@@ -131,58 +100,36 @@ class FactorScorer : public protocol::PlainScorer<L> {
 
   /// Those of row k. It writes the whitened row to p, and may use `gap`.
   template <Lanes V, class Entry>
-  CONJUGACY_INLINE Parts whiten(const Prior& prior, const Data& data, const Entry& entry, Index k,
-                                T* gap, T* p) const {
+  CONJUGACY_INLINE Parts whiten(const Entry& entry, Index k, T* gap, T* p) const {
     const Index last = factor_.size() - 1;
     if constexpr (centred) {
-      const auto& store = protocol::held(data).store;
-      const T n = store.weight();
-      const T inverse = n > 0 ? T{1 / n} : T{0};
       for (Index j = 0; j <= last; j += width<V>) {
-        const MeanUpdate<V> update{T{prior.gamma()}, load<V>(delta_[0] + j), n,
-                                   load<V>(store.centre() + j),
-                                   store.template sum<V>(j).high * inverse};
-        detail::store(gap + j, update.from_mean(load<V>(entry.data + j)));
+        store(gap + j,
+              V((load<V>(entry.data + j) - load<V>(means_[0] + j)) - load<V>(means_[1] + j)));
       }
-      return {1 / (prior.gamma() + n), factor_.template whiten<V>(gap, p, last + 1), gap};
+      return {leverage_, factor_.template whiten<V>(gap, p), gap};
     } else {
       const T* const row = entry.data + k * factor_.stride();
-      const T leverage = factor_.template whiten<V>(row, p, last);
+      const T leverage = factor_.template whiten<V, false>(row, p);
       return {leverage, p[last] * factor_.precision(last) * p[last], row};
     }
   }
 
   /// Whether a removal, whose z' A^-1 z is `share`, surely leaves the factor and the statistics
   /// their digits. It shrinks A by no more than `ratio` in any direction.
-  template <Lanes V, class Entry, class Trial>
+  template <class Trial>
   [[nodiscard]] CONJUGACY_INLINE bool is_mild(const Prior& prior, const Data& data,
-                                              const Entry& entry, const T* gap,
                                               const Change<T>& change, const Trial& trial,
                                               T share) const {
-    const auto& store = protocol::held(data).store;
     const T ratio = 1 + change.weight.high * share;
-    V sum = T{0};
-    for (Index j = 0; j < factor_.size(); j += width<V>) {
-      V doubt =
-          store.products().template doubt<V>(j) + store.products().rounding(j, V(T{0})) * T{8};
-      if constexpr (centred) {
-        const V mean = (load<V>(entry.data + j) - load<V>(store.centre() + j)) - load<V>(gap + j);
-        doubt = mul_add(V(mean * store.doubt(0, 0)), mean, doubt);
-      }
-      sum = mul_add(doubt, load<V>(factor_.inverse_diagonal() + j), sum);
-    }
-    const Tally<T>& count = trial.sums[0];
-    const T own = change.doubt * (1 - ratio);
-    const T of_all = own + 2 * static_cast<T>(factor_.size()) * lane_sum(sum);
-    T of_features = of_all;
-    if constexpr (centred) {
-      of_features = own + store.doubt(0, 0) / (prior.gamma() + count.value());
-    }
-    const T dof = Traits::dof(prior, count.value());
+    const T count = trial.sums[0].value();
+    // Where no sum is in doubt, only the condition of A, or a strong prior, can magnify an error.
+    const T worst = 8 * static_cast<T>(factor_.size()) * factor_.condition() * change.harmless();
     const T allowed = change.tolerance * ratio;
-    return 256 * ratio > 1 && 1024 * count.value() > -change.weight.high &&
-           ((of_all + of_features) * (1 + dof) * dof + count.error < allowed * dof ||
-            normal_errors(of_features, of_all, dof, count).posterior < allowed);
+    return 256 * ratio > 1 && 1024 * count > -change.weight.high &&
+           ((trial.fault == Fault::none && worst * worst * (1 + Traits::dof(prior, count)) <
+                                               allowed * allowed * (1 + count / 64)) ||
+            rough_error(prior, data, change.doubt * (1 - ratio), trial.sums[0]) < allowed);
   }
 
   /// The root of what a removal would leave, unless it is refused.
@@ -209,13 +156,80 @@ class FactorScorer : public protocol::PlainScorer<L> {
     return errors;
   }
 
-  void assign(const Root& root) {
+  /// A bound in O(D) on the posterior's error, given that from the weight that is being removed.
+  [[nodiscard]] CONJUGACY_NOINLINE T rough_error(const Prior& prior, const Data& data, T own,
+                                                 Tally<T> count) const {
+    const auto& store = protocol::held(data).store;
+    T sum = 0;
+    for (Index j = 0; j < factor_.size(); ++j) {
+      T doubt = store.products().doubt(j);
+      if constexpr (centred) {
+        doubt = abs(store.doubt_about((means_[0][j] - store.centre()[j]) + means_[1][j], j));
+      }
+      sum += (doubt + 8 * store.products().rounding(j, T{0})) * factor_.inverse_diagonal()[j];
+    }
+    const T of_all = own + static_cast<T>(factor_.size()) * sum;
+    const T of_features = centred ? T{own + store.gram().doubt(0, 0) * leverage_} : of_all;
+    return normal_errors(of_features, of_all, Traits::dof(prior, count.value()), count).posterior;
+  }
+
+  template <Lanes V, class Point, class Trial>
+  CONJUGACY_INLINE Fault apply(const Prior& prior, Data& data, const Point& point,
+                               const Change<T>& change, const Trial& trial) {
+    const auto entry = Data::entry(point);
+    const Index rows = row_count(entry);
+    const T w = change.weight.high;
+    Numbers gap(factor_.stride());
+    Numbers p(factor_.stride());
+    Parts parts{};
+    T share = 0;
+    for (Index k = 0; k < rows; ++k) {
+      parts = whiten<V>(entry, k, gap.data(), p.data());
+      share += parts.leverage + parts.misfit;
+    }
+    if (change.removes() && !is_mild(prior, data, change, trial, share)) [[unlikely]] {
+      return remove_afresh(prior, data, point, change, trial);
+    }
+    Access::accumulator(data).template commit<V>(point, change, trial);
+    follow_mean<V>(prior, data);
+    bool sound = true;
+    for (Index k = 0; k < rows; ++k) {
+      parts = rows > 1 ? whiten<V>(entry, k, gap.data(), p.data()) : parts;
+      const T c = centred ? T{w / (1 + w * parts.leverage)} : w;
+      sound = factor_.template add_outer<V>(c, parts.row, p.data()) && sound && c != 0;
+    }
+    if (!sound) [[unlikely]] {
+      refresh(prior, data);
+    }
+    return Fault::none;
+  }
+
+  template <Lanes V>
+  CONJUGACY_INLINE void follow_mean([[maybe_unused]] const Prior& prior,
+                                    [[maybe_unused]] const Data& data) {
+    if constexpr (centred) {
+      const auto& store = protocol::held(data).store;
+      const T n = store.weight();
+      const T inverse = n > 0 ? T{1 / n} : T{0};
+      leverage_ = 1 / (prior.gamma() + n);
+      for (Index j = 0; j < factor_.size(); j += width<V>) {
+        const MeanUpdate<V> update{T{prior.gamma()}, load<V>(means_[2] + j), n,
+                                   load<V>(store.centre() + j),
+                                   store.template sum<V>(j).high * inverse};
+        store_parts(means_[0] + j, means_.stride(), update.mean());
+      }
+    }
+  }
+
+  void assign(const Prior& prior, const Data& data, const Root& root) {
     factor_.assign(root.factor.bottomRightCorner(factor_.size(), factor_.size()));
+    protocol::held(data).store.run([&]<Lanes V>()
+                                       CONJUGACY_INLINE_LAMBDA { follow_mean<V>(prior, data); });
   }
 
   template <class Point, class Trial>
   CONJUGACY_NOINLINE Fault remove_afresh(const Prior& prior, Data& data, const Point& point,
-                                         const Change<T>& change, const Trial& trial) {
+                                         Change<T> change, Trial trial) {
     auto& held = Access::accumulator(data);
     Root root(prior.dimension() + 1);
     const Fault fault = trial.empties()
@@ -228,12 +242,13 @@ class FactorScorer : public protocol::PlainScorer<L> {
       if (trial.empties()) {
         Traits::factorise(prior, held.store, held.store.gram(), root);
       }
-      assign(root);
+      assign(prior, data, root);
     }
     return fault;
   }
 
-  PaddedVectors<T, centred ? D : 1, 1> delta_;  // the prior's
+  PaddedVectors<T, centred ? D : 1, 3> means_;  // the posterior's in two parts, and the prior's
+  T leverage_ = 0;
 };
 
 /// Refuses a fit to some statistics alone, whose root this is, if removal has cost it its digits.

@@ -58,7 +58,7 @@ CONJUGACY_INLINE Errors<T> scalar_normal_errors(const Held& held, T gamma, T del
                                                 T dof) {
   const auto data = MeanScatter<T>::of(held.store);
   const auto update = data.with(gamma, delta);
-  const T doubt = held.store.doubt_about(-update.from_mean(data.centre), 0);
+  const T doubt = held.store.doubt_about((update.mean() - Compensated<T>{data.centre}).high, 0);
   return normal_errors<T>(held.store.doubt(0, 0) / (gamma + data.weight),
                           abs(doubt) / (spread + data.squares(update)), dof, held.sums[0]);
 }

@@ -25,13 +25,12 @@ struct MeanUpdate {
     return detail::min(gamma, n) * (detail::max(gamma, n) / (gamma + n));
   }
 
-  /// x less the new mean, (gamma delta + n mean) / (gamma + n). That is measured from the heavier
-  /// side, so that the other cannot swamp its digits.
-  [[nodiscard]] CONJUGACY_INLINE V from_mean(const V& x) const {
+  /// The new mean, (gamma delta + n mean) / (gamma + n), as the heavier side and the step from it,
+  /// so that the other cannot swamp its digits.
+  [[nodiscard]] CONJUGACY_INLINE Compensated<V> mean() const {
     const V pull = detail::min(gamma, n) / (gamma + n) * gap();
-    return select(gamma < n, V((x - centre) - (offset - pull)), V((x - delta) - pull));
+    return {select(gamma < n, centre, delta), select(gamma < n, V(offset - pull), pull)};
   }
-  [[nodiscard]] CONJUGACY_INLINE V mean() const { return V(Lane<V>{0}) - from_mean(Lane<V>{0}); }
 };
 
 /// One coordinate's part of the log evidence, where an inverse gamma's shape a grows by

@@ -50,8 +50,7 @@ class StudentScorer : public FactorScorer<L, D> {
     const T score = held.store.run([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
       Numbers gap(factor_.stride());
       Numbers p(factor_.stride());
-      const auto parts =
-          this->template whiten<V>(prior, data, Data::entry(point), 0, gap.data(), p.data());
+      const auto parts = this->template whiten<V>(Data::entry(point), 0, gap.data(), p.data());
       return level(log_determinant_ + (centred ? T{0} : log_one_plus(parts.leverage)),
                    log_one_plus(T{parts.misfit / (1 + parts.leverage)}));
     });
@@ -68,30 +67,24 @@ class StudentScorer : public FactorScorer<L, D> {
   [[nodiscard]] Real log_predictive_without(const Prior& prior, const Data& data,
                                             const X& x) const {
     const auto& held = protocol::held(data);
-    const Change<T> change = held.change_by(-1);
     T score = 0;
-    held.with_point(x, change,
-                    [&]<Lanes V>(const auto& point) CONJUGACY_INLINE_LAMBDA {
-                      const auto trial = held.template trial<V>(point, change);
-                      const auto entry = Data::entry(point);
-                      Numbers gap(factor_.stride());
-                      Numbers p(factor_.stride());
-                      const auto parts =
-                          this->template whiten<V>(prior, data, entry, 0, gap.data(), p.data());
-                      const T kept = 1 - parts.leverage;
-                      const T log_shrinkage = log_one_plus(T{-parts.misfit / kept});
-                      const Level& level = levels_[(slot(held.count()) - 1) & 3];
-                      score = level(log_determinant_ + log_shrinkage -
-                                        (centred ? T{0} : log_one_plus(T{-parts.leverage})),
-                                    -log_shrinkage);
-                      return trial.fault != Fault::none ||
-                                     this->template is_mild<V>(prior, data, entry, gap.data(),
-                                                               change, trial,
-                                                               parts.leverage + parts.misfit)
-                                 ? trial.fault
-                                 : score_without_afresh(prior, data, entry, change, trial, score);
-                    })
-        .raise_if_any(Base::subject);
+    const auto next = [this, &prior, &data, &score]<Lanes V>(
+                          const auto& point, const Change<T>& change,
+                          const auto& trial) CONJUGACY_INLINE_LAMBDA {
+      const auto entry = Data::entry(point);
+      Numbers gap(factor_.stride());
+      Numbers p(factor_.stride());
+      const auto parts = this->template whiten<V>(entry, 0, gap.data(), p.data());
+      if (!this->is_mild(prior, data, change, trial, parts.leverage + parts.misfit)) [[unlikely]] {
+        return score_without_afresh(prior, data, entry, change, trial, score);
+      }
+      const Level& level = levels_[(slot(change.count) - 1) & 3];
+      const T log_shrinkage = log_one_plus(T{-parts.misfit / (1 - parts.leverage)});
+      const T log_kept = centred ? T{0} : log_one_plus(T{-parts.leverage});
+      score = level(log_determinant_ + log_shrinkage - log_kept, -log_shrinkage);
+      return Fault::none;
+    };
+    held.with_trial(x, held.change_by(-1), next).raise_if_any(Base::subject);
     return narrow<Real>(score);
   }
 
@@ -144,8 +137,8 @@ class StudentScorer : public FactorScorer<L, D> {
 
   template <class Entry, class Trial>
   CONJUGACY_NOINLINE static Fault score_without_afresh(const Prior& prior, const Data& data,
-                                                       const Entry& entry, const Change<T>& change,
-                                                       const Trial& trial, T& score) {
+                                                       const Entry& entry, Change<T> change,
+                                                       Trial trial, T& score) {
     typename Base::Root root(prior.dimension() + 1);
     const Fault fault = Base::solve_without(prior, data, entry, change, trial, root);
     score = score_afresh(prior, data, entry, trial.sums[0].value(), root);
