@@ -133,6 +133,32 @@ TEST_CASE("Constant data that is left by a removal has a scatter of 0") {
   CHECK(residuals.scatter() == 0);
 }
 
+TEST_CASE("Rows of no weight do not hide an outlier in a batch") {
+  const cj::NormInvGamma prior{1, 1, 0.01, 0};
+  std::vector<double> values(64, -1e10);
+  std::vector<double> weights(64, 0);
+  std::vector<double> ordinary;
+  for (std::size_t i = 0; i < values.size(); i += 2) {
+    ordinary.push_back(values[i] = std::sin(i));
+    weights[i] = 1;
+  }
+  values[7] = 1e10;
+  weights[7] = 1;
+  cj::Belief<Scalar> belief{prior};
+  belief.observe_all(values, weights);
+  belief.forget(1e10);
+  check_relative("beta", belief.posterior().beta(), cj::posterior<Scalar>(prior, ordinary).beta(),
+                 1e-9L);
+}
+
+TEST_CASE("Statistics with no weight left have no counts left") {
+  cj::Statistics<cj::Multinomial<>> words{2};
+  words.add({1e10, 1.0});
+  words.remove({1e10, 0.0});
+  CHECK(words.count() == 0);
+  CHECK(words.counts().sum() == 0);
+}
+
 TEST_CASE("Data whose spread an outlier has erased is not taken for constant") {
   cj::Statistics<Scalar> times;
   times.add_all({0.0, 1.7e9, 0.0, 1.7e9 + 1});

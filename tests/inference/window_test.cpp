@@ -53,6 +53,41 @@ TEST_CASE("A window takes sparse counts, braces and a prior of fixed size") {
   CHECK(traffic.posterior() == cj::Gamma<float>{4, cj::Rate{3}});
 }
 
+TEST_CASE("A window with decay leaves out an observation at its faded weight") {
+  const cj::NormInvGamma prior{1, 1, 0.01, 20};
+  cj::Window<cj::Normal<>> window{prior, 3, 0.5};
+  window.observe_all({19.0, 20.0, 22.0});
+  cj::Belief<cj::Normal<>> others{prior};
+  others.observe_all({20.0, 22.0}, {0.5, 1.0});
+  check_near("the score", window.log_predictive_without(19), others.log_predictive(19), 1e-13L);
+  check_domain_error([&] { (void)window.log_predictive_without(21); }, {"more than was added"});
+}
+
+TEST_CASE("Tiny responses can be fitted once a large one has left") {
+  using Line = cj::LinearRegression<>;
+  cj::Window<Line> window{cj::MultivariateNormInvGamma<>{1, 1, {{1, 0}, {0, 1}}, {0, 0}}, 3};
+  for (int x = 0; const double y : {1e8, 1e-8, 1e-8, 4e-8}) window.observe({{1, x++}, y});
+  check_relative("the noise", cj::fit_mle<Line>(window.statistics()).sigma2, 5e-17L, 1e-12L);
+}
+
+TEST_CASE("A window takes a batch with weights, or none of it") {
+  cj::Window<cj::Normal<>> window{cj::NormInvGamma{1, 1, 1, 0}, 3};
+  window.observe_all({9.0, 1.0, 7.0, 4.0}, {1, 2, 0, 1});
+  check_invalid_argument([&] { window.observe_all({1.0, 2.0}, {1}); }, {"weights", "1", "2"});
+  check_invalid_argument([&] { window.observe_all({1.0, 2.0}, {1, 1, 1}); }, {"weights", "3"});
+  check_domain_error([&] { window.observe_all({1.0, 2.0}, {1, -1}); }, {"weight", "-1"});
+  CHECK(window.statistics().count() == 3);
+  CHECK(window.statistics().mean() == 2);
+}
+
+TEST_CASE("A user's constant may be negative or 0 after a removal") {
+  cj::Window<user::Erlang> window{cj::Gamma{2, cj::Rate{1}}, 2, 0.9};
+  window.observe_all({0.7, 0.5, 0.25});
+  check_near("the logs", window.statistics().logs(), 0.9 * std::log(0.5) + std::log(0.25), 1e-15L);
+  window.observe_all({1.0, 1.0});
+  CHECK(std::abs(window.statistics().logs()) < 1e-25);
+}
+
 TEST_CASE("A window works for a pair that can only add") {
   cj::Window<user::UniformFromZero> window{user::Pareto{2, 3}, 3};
   window.observe_all({1e30, 4, 9, 5});

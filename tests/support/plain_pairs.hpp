@@ -1,6 +1,7 @@
-// Users' pairs whose statistics have the manual's plain form.
+// Users' pairs, in the manual's forms.
 #pragma once
 
+#include <cmath>
 #include <conjugacy/conjugacy.hpp>
 #include <stdexcept>
 
@@ -47,7 +48,37 @@ struct ShiftedMoments {
   cj::Statistics<cj::Normal<>> inner;
 };
 
+// Gamma data of shape 2, on the library's stores.
+struct Erlang {
+  static constexpr const char* name = "Erlang";
+};
+using ErlangSums =
+    cj::protocol::Sums<double, cj::protocol::Amount<"time">, cj::protocol::Constant<"logs">>;
+struct ErlangTimes : cj::protocol::Summary<ErlangTimes, double, ErlangSums> {
+  using Summary::Summary;
+  static constexpr const char* owner = Erlang::name;
+
+  [[nodiscard]] double time() const { return total(1); }
+  [[nodiscard]] double logs() const { return total(2); }
+
+  static cj::protocol::Refusal check(double x) {
+    return x > 0 ? cj::protocol::Refusal{} : cj::protocol::Refusal::of_value(x, "above 0");
+  }
+  static ErlangSums::Terms terms(double x) { return {{{x}, {std::log(x)}}}; }
+};
+
 }  // namespace user
+
+template <>
+struct conjugacy::conjugate_traits<user::Erlang> {
+  using prior_type = Gamma<>;
+  using observation_type = double;
+  using statistics_type = user::ErlangTimes;
+
+  static Gamma<> posterior(const Gamma<>& prior, const statistics_type& seen) {
+    return {prior.shape() + 2 * seen.count(), Rate{prior.rate() + seen.time()}};
+  }
+};
 
 template <class S>
 struct conjugacy::conjugate_traits<user::Waits<S>> {

@@ -84,7 +84,7 @@ class WeightReader<T, NoWeights> {
 
 /// Statistics that take blocks of numbers, and data that can be cut into them.
 template <class S, class Data>
-concept InBlocks = Encoded<S> && (PlainRange<Data> || EigenDense<Data>) &&
+concept InBlocks = HasAccumulator<S> && (PlainRange<Data> || EigenDense<Data>) &&
                    requires { typename S::template block_type<ElementOf<Data>>; };
 
 /// Calls `add_block(block, first_row)` on the data, in the form that the statistics ask for.

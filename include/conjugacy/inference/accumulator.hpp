@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "conjugacy/inference/blocks/row_weights.hpp"
 #include "conjugacy/inference/stores/sums.hpp"
 
@@ -64,7 +62,7 @@ struct Accumulator {
 
   /// A negative weight removes.
   [[nodiscard]] CONJUGACY_INLINE Change<T> change_by(T weight) const {
-    return {{weight}, weight < 0 ? history.doubt(-weight) : T{0}, count(), history.faintest};
+    return {{weight}, weight < 0 ? history.doubt(-weight) : T{0}, count(), history.least_now};
   }
 
   /// The point has passed the encoding's check, and the weight is not 0.
@@ -87,7 +85,7 @@ struct Accumulator {
   CONJUGACY_INLINE void commit(const Point& point, const Change<T>& change, const Trial& trial) {
     store.template add<V>(Encoding::entry(point), change);
     if (change.removes()) {
-      history.heads -= 1;
+      history.observation_count -= 1;
     } else {
       history.note(change.weight.high, change.weight.high, 1);
     }
@@ -103,8 +101,8 @@ struct Accumulator {
       return refusal;
     }
     return {store.run([this, &point, &change, next]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
-      const Change<T> own = change;  // which no store can be to
-      const Trial tried = trial<V>(point, own);
+      const Change<T> own = change;  // NOLINT(*-unnecessary-copy-*): the store cannot alias a copy
+      const Trial tried = this->template trial<V>(point, own);
       return tried.is_refused() ? tried.fault : next.template operator()<V>(point, own, tried);
     })};
   }
@@ -126,7 +124,7 @@ struct Accumulator {
                                                 ? Fault::none
                                                 : excuse(point, tried);
                         if (fault == Fault::none) [[likely]] {
-                          commit<V>(point, own, tried);
+                          this->template commit<V>(point, own, tried);
                         }
                         return fault;
                       });
@@ -137,8 +135,8 @@ struct Accumulator {
     return try_add(x, change, [](const auto&...) { return Fault::none; });
   }
 
-  /// False, with nothing changed, if the rows must be added one at a time. Rows that are
-  /// `removable` may be taken out again, which needs more digits.
+  /// False if the rows must be added one at a time. Nothing has then changed, unless one of them
+  /// will be refused. Rows that are `removable` may be taken out again, which needs more digits.
   template <class Rows, bool Given>
   CONJUGACY_INLINE bool add_block(const Rows& block, RowWeights<T, Given> weights, bool removable) {
     std::array<Tally<T>, Sums::size> terms;
@@ -147,7 +145,7 @@ struct Accumulator {
       return false;
     }
     terms[0] = weights.total;
-    history.note(weights.least, weights.most, weights.heads);
+    history.note(weights.least, weights.most, weights.observation_count);
     Refusal{sums.add([&](std::size_t k) CONJUGACY_INLINE_LAMBDA { return terms[k]; }, change_by(1))}
         .raise_if_any({Encoding::owner, "data"});
     return true;
@@ -161,10 +159,10 @@ struct Accumulator {
     if (other.sums[0].is_surely_zero()) {
       return {};
     }
-    const T faintest = other.history.faintest;
-    const T doubt = sign < 0 ? T{history.doubt(faintest) + other.history.doubt(faintest)} : T{0};
+    const T least_now = other.history.least_now;
+    const T doubt = sign < 0 ? T{history.doubt(least_now) + other.history.doubt(least_now)} : T{0};
     history.merge(other.history, sign);
-    const Change<T> change{{sign}, doubt, count(), history.faintest};
+    const Change<T> change{{sign}, doubt, count(), history.least_now};
     Trial tried{sums};
     tried.fault = tried.sums.add([&](std::size_t k) { return other.sums[k]; }, change);
     tried.fault = graver(tried.fault, store.merge(other.store, change, tried.empties()));
@@ -191,7 +189,7 @@ struct Accumulator {
     sums.assign(trial.sums);
     history.removed |= change.removes() ? 1 : 0;
     if (trial.empties()) [[unlikely]] {
-      clear(exact);
+      clear(exact && sums.has_no_whole_terms());
     } else if (trial.vanishes()) [[unlikely]] {
       store.dissolve();
     }

@@ -8,7 +8,7 @@ namespace conjugacy::detail {
 
 /// Statistics that follow the protocol, as all of the library's do.
 template <class S>
-concept Encoded = std::same_as<std::remove_const_t<S>, typename S::summary_type>;
+concept HasAccumulator = std::same_as<std::remove_const_t<S>, typename S::summary_type>;
 
 template <Likelihood L>
 inline constexpr Shape observation_shape = shape_of_value<ObservationOf<L>>;
@@ -75,7 +75,7 @@ class Adapter {
 
 /// The same face, for statistics that hold an accumulator.
 template <Likelihood L>
-  requires Encoded<StatisticsOf<L>>
+  requires HasAccumulator<StatisticsOf<L>>
 class Adapter<L> {
   using S = StatisticsOf<L>;
   using T = Wide<RealOfPair<L>>;
@@ -106,7 +106,8 @@ class Adapter<L> {
 
   template <std::invocable F>
   static bool accepts(const F& call) {
-    return !call();
+    bool accepted = false;
+    return succeeds([&] { accepted = !call(); }) && accepted;
   }
 };
 

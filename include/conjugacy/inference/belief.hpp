@@ -46,7 +46,7 @@ class Belief : public detail::Learner<L> {
   /// Has seen the observations of `statistics`.
   template <class Prior = prior_type>
   Belief(const Prior& prior, Statistics<L> statistics) : Base(prior, std::move(statistics)) {
-    static_cast<void>(this->sound());
+    static_cast<void>(this->checked_statistics());
   }
 
   /// Takes in one observation, `weight` times if that is given.
@@ -89,7 +89,8 @@ class Belief : public detail::Learner<L> {
   /// Multiplies the weight of everything seen so far. The prior keeps its own.
   void decay(Weight factor) {
     detail::require_non_negative({name, "the factor"}, factor);
-    if (factor <= 1 && detail::Encoded<detail::StatisticsOf<L>>) {  // which nothing can refuse
+    if (factor <= 1 &&
+        detail::HasAccumulator<detail::StatisticsOf<L>>) {  // which nothing can refuse
       statistics_.scale(factor);
       this->refresh();
     } else {
@@ -130,7 +131,7 @@ class Belief : public detail::Learner<L> {
   CONJUGACY_INLINE detail::Refusal change(const X& x, Weight weight) {
     const detail::Refusal refusal =
         scorer_.try_add(prior_, statistics_, x, Adapter::change_by(statistics_, weight));
-    if (this->flaw_ != detail::Fault::none && !refusal) [[unlikely]] {
+    if (this->load_fault_ != detail::Fault::none && !refusal) [[unlikely]] {
       this->refresh();
     }
     return refusal;
@@ -141,8 +142,8 @@ class Belief : public detail::Learner<L> {
   void replace(const char* cause, const F& make_change) {
     Statistics<L> next = statistics_;
     make_change(next);
-    if (this->flaw_ == detail::Fault::none) {
-      this->judge(next, detail::reading_tolerance).raise_if_any({name, cause});
+    if (this->load_fault_ == detail::Fault::none) {
+      this->check_digits(next, detail::reading_tolerance).raise_if_any({name, cause});
     }
     statistics_ = std::move(next);
     this->refresh();

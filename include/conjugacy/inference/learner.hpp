@@ -23,38 +23,40 @@ class Learner {
   [[nodiscard]] const Statistics<L>& statistics() const { return statistics_; }
   /// The belief about L's parameters.
   [[nodiscard]] CONJUGACY_INLINE prior_type posterior() const {
-    return conjugate_traits<L>::posterior(prior_, sound());
+    return conjugate_traits<L>::posterior(prior_, checked_statistics());
   }
   /// The distribution of the next observation.
   template <class... Known>
   [[nodiscard]] auto predictive(const Known&... known) const {
-    return scorer_.predictive(prior_, sound(), known...);
+    return scorer_.predictive(prior_, checked_statistics(), known...);
   }
   /// The same, for features in braces.
   template <class Features = BracedVector<Weight>>
     requires std::same_as<Features, BracedVector<Weight>>
   [[nodiscard]] auto predictive(const Features& features) const {
-    return scorer_.predictive(prior_, sound(), features);
+    return scorer_.predictive(prior_, checked_statistics(), features);
   }
 
   /// log p(everything seen).
-  [[nodiscard]] auto log_evidence() const { return checked_evidence<L>(prior_, sound()); }
+  [[nodiscard]] auto log_evidence() const {
+    return checked_evidence<L>(prior_, checked_statistics());
+  }
   /// One draw from the posterior.
   template <Engine G>
   [[nodiscard]] CONJUGACY_INLINE auto sample(G& rng) const {
-    return scorer_.sample(prior_, sound(), rng);
+    return scorer_.sample(prior_, checked_statistics(), rng);
   }
 
   /// The log density of x as the next observation.
   template <class X = Entry>
   [[nodiscard]] auto log_predictive(const X& x) const {
-    return scorer_.log_predictive(prior_, sound(), x);
+    return scorer_.log_predictive(prior_, checked_statistics(), x);
   }
   /// The same as if x were forgotten first: the score of a collapsed Gibbs sampler.
   template <class X = Entry>
   [[nodiscard]] auto log_predictive_without(const X& x) const {
     if constexpr (can_forget<X>()) {
-      return scorer_.log_predictive_without(prior_, sound(), x);
+      return scorer_.log_predictive_without(prior_, checked_statistics(), x);
     } else {
       return Weight{};
     }
@@ -72,7 +74,7 @@ class Learner {
       : prior_(resized(checked_prior<L>(prior))),
         statistics_(std::move(statistics)),
         scorer_(prior_, summarise<L>(prior_, statistics_)),
-        flaw_(judge(statistics_, reading_tolerance).kind) {}
+        load_fault_(check_digits(statistics_, reading_tolerance).kind) {}
 
   static constexpr Parameter subject{Adapter<L>::owner, "the observation"};
 
@@ -97,14 +99,14 @@ class Learner {
   }
 
   /// The statistics, which give a posterior with 6 right digits.
-  [[nodiscard]] CONJUGACY_INLINE const StatisticsOf<L>& sound() const {
-    Refusal{flaw_}.raise_if_any({Adapter<L>::owner, "the posterior"});
+  [[nodiscard]] CONJUGACY_INLINE const StatisticsOf<L>& checked_statistics() const {
+    Refusal{load_fault_}.raise_if_any({Adapter<L>::owner, "the posterior"});
     return statistics_;
   }
 
   /// Why some statistics would not, if they would not.
-  [[nodiscard]] Refusal judge(const StatisticsOf<L>& statistics, double tolerance) const {
-    if constexpr (Encoded<StatisticsOf<L>>) {
+  [[nodiscard]] Refusal check_digits(const StatisticsOf<L>& statistics, double tolerance) const {
+    if constexpr (HasAccumulator<StatisticsOf<L>>) {
       if (protocol::held(statistics).history.removed == 0) {
         return {};
       }
@@ -115,7 +117,8 @@ class Learner {
   /// Follows a change that the scorer did not make.
   void refresh() {
     scorer_.refresh(prior_, statistics_);
-    flaw_ = flaw_ == Fault::none ? flaw_ : judge(statistics_, reading_tolerance).kind;
+    load_fault_ = load_fault_ == Fault::none ? load_fault_
+                                             : check_digits(statistics_, reading_tolerance).kind;
   }
 
   /// The field of a kept factor, if there is one. It is saved so that a restart has the same bits.
@@ -130,7 +133,7 @@ class Learner {
   prior_type prior_;
   Statistics<L> statistics_;
   [[no_unique_address]] ScorerOf<L> scorer_;
-  Fault flaw_ = Fault::none;  // only a file can bring one, and new data may outweigh it
+  Fault load_fault_ = Fault::none;  // only a file can bring one, and new data may outweigh it
 
  private:
   /// A prior of fixed size becomes dynamic, where L is.

@@ -135,17 +135,24 @@ class Summary {
   static void validate(const Sums& /*sums*/, const Store& /*store*/) {}
 
  protected:
-  /// Sum k, or an error if removal has cost it its digits.
+  /// Sum k, or an error if removal has cost it its digits. A constant is a logarithm, so near 0 it
+  /// is judged by its absolute error.
   [[nodiscard]] T total(std::size_t k) const {
-    return checked(held_.sums[k], Sums::name_of(k),
-                   k == 0 ? held_.history.heads == 0 : Sums::kind_of(k) == Terms::whole);
+    if (const auto& sum = held_.sums[k]; Sums::kind_of(k) == Terms::any) {
+      require_digits(sum.error <= detail::reading_tolerance * (1 + abs(sum.value())),
+                     Sums::name_of(k));
+      return sum.value();
+    }
+    return checked(
+        held_.sums[k], Sums::name_of(k),
+        k == 0 ? held_.history.observation_count == 0 : Sums::kind_of(k) == Terms::whole);
   }
 
   /// The same for any tally. One of whole terms reads as 0 if it cannot hold a billionth of one.
   [[nodiscard]] T checked(const detail::Tally<T>& tally, const char* name,
                           bool whole = true) const {
     const bool is_none =
-        whole && tally.value() == 0 && tally.error <= 1e-9 * held_.history.lightest;
+        whole && tally.value() == 0 && tally.error <= 1e-9 * held_.history.least_given;
     require_digits(is_none || tally.error <= detail::reading_tolerance * tally.value(), name);
     return tally.value();
   }

@@ -18,13 +18,17 @@ concept Summarised = std::derived_from<std::remove_cvref_t<Data>, StatisticsOf<L
 
 /// Bare numbers, for a pair that must know something of each.
 template <class Data, class L>
-concept Untagged = Encoded<StatisticsOf<L>> && observation_shape<L> == Shape::other &&
+concept Untagged = HasAccumulator<StatisticsOf<L>> && observation_shape<L> == Shape::other &&
                    VectorLike<std::remove_const_t<Data>>;
 
 /// The statistics of some data, checked against the size of the prior.
 template <Likelihood L, class Prior, class Data>
 decltype(auto) summarise(const Prior& prior, Data& data) {
   if constexpr (Summarised<Data, L>) {
+    if constexpr (HasAccumulator<StatisticsOf<L>>) {
+      static_assert(std::string_view{Data::owner} == Adapter<L>::owner,
+                    "these are the Statistics of another likelihood");
+    }
     if constexpr (requires { prior.dimension() == data.dimension(); }) {
       require_size({Adapter<L>::owner, "Statistics"}, data.dimension(), prior.dimension());
     }
@@ -45,7 +49,7 @@ decltype(auto) summarise(const Prior& prior, Data& data) {
 /// large.
 template <Likelihood L, class S>
 Errors<Wide<RealOfPair<L>>> checked_errors(const conjugate_prior_t<L>& prior, const S& data) {
-  if constexpr (Encoded<StatisticsOf<L>>) {
+  if constexpr (HasAccumulator<StatisticsOf<L>>) {
     if (protocol::held(data).history.removed != 0) {
       const auto errors = ScorerOf<L>::errors(prior, data);
       errors.refusal(reading_tolerance).raise_if_any({Adapter<L>::owner, "the posterior"});
@@ -59,8 +63,8 @@ Errors<Wide<RealOfPair<L>>> checked_errors(const conjugate_prior_t<L>& prior, co
 template <Likelihood L, class S>
 auto checked_evidence(const conjugate_prior_t<L>& prior, const S& data) {
   auto error = checked_errors<L>(prior, data).evidence;
-  const auto evidence = conjugate_traits<L>::log_evidence(prior, data);
-  if constexpr (Encoded<StatisticsOf<L>>) {
+  auto evidence = conjugate_traits<L>::log_evidence(prior, data);
+  if constexpr (HasAccumulator<StatisticsOf<L>>) {
     const auto& held = protocol::held(data);
     for (std::size_t k = 0; k < held.sums.size && held.history.removed != 0; ++k) {
       if (held.sums[k].error > epsilon<decltype(error)> / steepest_log) {

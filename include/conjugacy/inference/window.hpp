@@ -20,7 +20,7 @@ class Window : public detail::Learner<L> {
 
   // Statistics that bound their own rounding have the oldest observation subtracted, and are summed
   // anew when that has cost digits. Nothing is known of the rounding in any others.
-  static constexpr bool subtracts = detail::Encoded<Data>;
+  static constexpr bool subtracts = detail::HasAccumulator<Data>;
 
  public:
   using prior_type = conjugate_prior_t<L>;
@@ -50,10 +50,20 @@ class Window : public detail::Learner<L> {
   /// Takes in every observation in `xs`, in order.
   template <class Xs = detail::BracedData<L>>
   void observe_all(Xs&& xs) {
-    Window next = *this;
-    detail::for_each_value<detail::observation_shape<L>>(
-        detail::expected_of<L>(statistics_), xs,
-        [&](const auto& x, Index i) { next.step(x, 1).raise_if_any({Adapter::owner, "data", i}); });
+    *this = after_all(xs, [](Index /*i*/) { return Weight{1}; });
+  }
+  /// The same, each with its weight.
+  template <class Xs = detail::BracedData<L>,
+            detail::VectorLike Weights = detail::BracedVector<Weight>>
+  void observe_all(Xs&& xs, const Weights& weights) {
+    constexpr detail::Parameter parameter{name, "weights"};
+    Vector<Weight> given(detail::length(parameter, weights));
+    detail::read_vector(parameter, weights, given.size(), given.data());
+    Index count = 0;
+    Window next = after_all(xs, [&](Index i) {
+      return ++count <= given.size() ? Base::checked_weight(name, given[i]) : Weight{1};
+    });
+    detail::require_size(parameter, given.size(), count);
     *this = std::move(next);
   }
 
@@ -62,13 +72,15 @@ class Window : public detail::Learner<L> {
   /// The most that it will hold.
   [[nodiscard]] Index capacity() const { return recent_.capacity(); }
 
-  /// The log density of x, once a weight of 1 is taken from it. That costs a pass over the window
-  /// where a `Belief` would refuse, and for a pair with plain statistics.
+  /// The log density of x, had it been observed once less: with decay, it loses what a weight of 1
+  /// has faded to, newest first. That takes a pass over the window, as it does where a `Belief`
+  /// would refuse, and for a pair with plain statistics.
   template <class X = Entry>
   [[nodiscard]] auto log_predictive_without(const X& x) const {
     if constexpr (subtracts) {
       decltype(this->log_predictive(x)) score{};
-      if (detail::succeeds<detail::LostDigits>([&] { score = Base::log_predictive_without(x); })) {
+      if (recent_.decay() == 1 &&
+          detail::succeeds<detail::LostDigits>([&] { score = Base::log_predictive_without(x); })) {
         return score;
       }
     }
@@ -137,6 +149,16 @@ class Window : public detail::Learner<L> {
     }
   }
 
+  template <class Xs, std::invocable<Index> WeightOf>
+  [[nodiscard]] Window after_all(Xs& xs, const WeightOf& weight_of) const {
+    Window next = *this;
+    detail::for_each_value<detail::observation_shape<L>>(
+        detail::expected_of<L>(statistics_), xs, [&](const auto& x, Index i) {
+          next.step(x, weight_of(i)).raise_if_any({Adapter::owner, "data", i});
+        });
+    return next;
+  }
+
   template <class X>
   detail::Refusal step(const X& x, Weight weight) {
     const bool decays = recent_.decay() != 1;
@@ -176,7 +198,7 @@ class Window : public detail::Learner<L> {
                              : slider_.scaled(-old.weight),
         0,
         held.count(),
-        std::max<Weight>(held.history.faintest, held.history.lightest * slider_.high),
+        std::max<Weight>(held.history.least_now, held.history.least_given * slider_.high),
         256 * detail::epsilon<Weight>,
         false};
     return !scorer_.try_add(prior_, statistics_, old.x, change) && is_fresh(statistics_);

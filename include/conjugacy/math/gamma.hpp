@@ -88,8 +88,8 @@ V log_gamma_peak_rise(V a, V n) {
   const V one = Lane<V>{1};
   const auto below_one = a < one;
   const V from = select(below_one, V(a + one), a);
-  const V rise = log1p_quotient(n, from) * Lane<V>{0.5} +
-                 (stirling_remainder(from) - stirling_remainder(V(from + n)));
+  V rise = log1p_quotient(n, from) * Lane<V>{0.5} +
+           (stirling_remainder(from) - stirling_remainder(V(from + n)));
   if (failing_lanes<V>(below_one) + 1 == 1U << width<V>) {
     return rise;
   }

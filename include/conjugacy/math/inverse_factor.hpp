@@ -133,7 +133,8 @@ class InverseFactor {
       worn[i] = (worn[i] + rounding) * (shrinkage * shrinkage);
       most = detail::max(most, r[i] >= smallest_normal<T> ? worn[i] : infinity<T>);
     }
-    measure<V>([&, sum = V(T{0})](Index i, Index j, T* w) mutable CONJUGACY_INLINE_LAMBDA {
+    V sum = T{0};
+    measure<V>([&](Index i, Index j, T* w) CONJUGACY_INLINE_LAMBDA {
       const V old = load<V>(w);
       const V before = i == j ? V(T{0}) : sum;
       sum = mul_add(old, gains[i], before);
@@ -190,7 +191,7 @@ class InverseFactor {
   /// Finds the diagonal of A^-1, and the condition number. It goes down each pack of columns of W,
   /// and first lets `change(i, j, place)` alter each entry.
   template <Lanes V, class Change>
-  CONJUGACY_INLINE void measure(Change change) {
+  CONJUGACY_INLINE void measure(const Change& change) {
     const Index count = size();
     const Index step = stride();
     const T* const r = vectors_[precisions];

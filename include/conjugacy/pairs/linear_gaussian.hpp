@@ -179,8 +179,7 @@ struct conjugate_traits<LinearGaussian<Real, D>> {
     return image.plus(Vector<Work, size>::Zero(noise.rows()), noise);
   }
 
-  /// -(the sum of log det(2 pi R) + the least sum of squares + log(det precision' / det precision))
-  /// / 2.
+  /// -(sum of log det(2 pi R) + least sum of squares + log(det precision' / det precision)) / 2.
   template <protocol::Summarising S>
   static Work log_evidence(const prior_type& prior, const S& data) {
     const Update update(prior, data);

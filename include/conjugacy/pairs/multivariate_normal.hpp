@@ -60,10 +60,9 @@ struct conjugate_traits<MultivariateNormal<Real, D>> {
     return prior.normal_mixture(1 + 1 / Work{prior.gamma()});
   }
 
-  /// log(Gamma_D(alpha' / 2) / Gamma_D(alpha / 2)) + alpha log det(psi) / 2 - alpha' log det(psi')
-  /// / 2
-  /// + D log(gamma / gamma') / 2 - n D log(pi) / 2, which is one variance's evidence for each
-  /// pivot.
+  /// log(Gamma_D(alpha' / 2) / Gamma_D(alpha / 2)) - n D log(pi) / 2 + D log(gamma / gamma') / 2
+  ///   + alpha log det(psi) / 2 - alpha' log det(psi') / 2,
+  /// which is one variance's evidence for each pivot.
   template <protocol::Summarising S>
   static Work log_evidence(const prior_type& prior, const S& data) {
     const auto& store = protocol::held(data).store;

@@ -149,7 +149,7 @@ void block_moments(const Block<const Element>& block, const T* centre,
 /// The relative error of those plain sums.
 template <Scalar T>
 T block_rounding(Index rows) {
-  return static_cast<T>(8 + rows / 64) * epsilon<T>;
+  return (8 + static_cast<T>(rows) / 64) * epsilon<T>;
 }
 
 /// What removal needs of a column besides: the sum about the centre with twice the digits, and the
@@ -191,15 +191,16 @@ ExactMoments<T> exact_moments(const Element* column, T centre, T square,
 /// Whether a column's mean square is far above the squared gaps between neighbours: most of a
 /// sample of them, or very far above a few. Plain sums would then round away the other rows, which
 /// matters if the outliers are removed later.
-template <Scalar Element, Scalar T>
-bool has_outliers(const Element* column, Index rows, T mean_square) {
+template <Scalar Element, Scalar T, bool Given>
+bool has_outliers(const Element* column, const RowWeights<T, Given>& weights, T mean_square) {
+  const Index rows = weights.rows;
   constexpr int sample = 12;
   const Index step = rows / sample | 1;
   int gaps = 0;
   int wide = 0;
   int tiny = 0;
   for (Index tried = 0, i = 0; mean_square > 0 && tried < rows && gaps < sample; ++tried) {
-    const T gap = T{column[i + 1]} - T{column[i]};
+    const T gap = T{column[weights.neighbour(i)]} - T{column[i]};
     gaps += gap != 0 ? 1 : 0;
     wide += gap * gap > 0x1p-10 * mean_square ? 1 : 0;
     tiny += gap != 0 && gap * gap < 0x1p-20 * mean_square ? 1 : 0;

@@ -39,7 +39,8 @@ bool count_labels(const Element* labels, const RowWeights<T, Given>& weights, In
   Cell* const counts = memory.data();
   std::fill_n(counts, tables * size, Cell{});
   const T offset = 2 * weights.total.value();
-  const auto take = [&, w = weights.data](Index i, Index t) CONJUGACY_INLINE_LAMBDA {
+  [[maybe_unused]] const T* const w = weights.data;
+  const auto take = [&](Index i, Index t) CONJUGACY_INLINE_LAMBDA {
     const Element k = labels[i];
     if (!is_label(k, size)) [[unlikely]] {
       return false;

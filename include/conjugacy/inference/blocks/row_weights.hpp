@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "conjugacy/inference/stores/rounding.hpp"
@@ -22,7 +23,7 @@ struct RowWeights {
   Tally<T> total{{static_cast<T>(rows)}};
   T least = 1;  // of those above 0
   T most = 1;
-  T heads = static_cast<T>(rows);  // how many are above 0
+  T observation_count = static_cast<T>(rows);  // how many are above 0
 
   /// The weights from row i on, with 0 past the last.
   template <Lanes V, bool IsTail>
@@ -48,6 +49,18 @@ struct RowWeights {
     return Given ? select(load<V>(data + i) == V(T{0}), V(T{0}), x) : times(x, i, is_tail);
   }
 
+  /// The next row with a weight above 0; or i, if it has no weight or there is none.
+  [[nodiscard]] Index neighbour(Index i) const {
+    if constexpr (Given) {
+      const T* const end = data + rows;
+      const T* const next =
+          data[i] > 0 ? std::find_if(data + i + 1, end, [](T w) { return w > 0; }) : end;
+      return next < end ? next - data : i;
+    } else {
+      return i + 1;
+    }
+  }
+
   /// How sums over these rows are added to a tally.
   [[nodiscard]] Change<T> change() const { return {{1}, 0, static_cast<T>(rows)}; }
 
@@ -68,7 +81,7 @@ struct RowWeights {
       least = std::ranges::min(lanes);
       store(lanes.data(), detail::max(extremes[2], extremes[3]));
       most = std::ranges::max(lanes);
-      heads = lane_sum(V(extremes[4] + extremes[5]));
+      observation_count = lane_sum(V(extremes[4] + extremes[5]));
       const T bound = most * static_cast<T>(rows);
       const auto term = [w](Index i, auto, std::size_t)
                             CONJUGACY_INLINE_LAMBDA { return std::pair{load<V>(w + i), V(T{1})}; };

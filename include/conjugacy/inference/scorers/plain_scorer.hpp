@@ -7,9 +7,10 @@ namespace detail {
 
 /// A pair that states its posterior and its predictive density over a number or a pack of lanes.
 template <class L>
-concept Formulaic = requires(const conjugate_prior_t<L>& prior, const StatisticsOf<L>& data) {
-  conjugate_traits<L>::update(prior, conjugate_traits<L>::totals(data));
-};
+concept HasUpdateFormula =
+    requires(const conjugate_prior_t<L>& prior, const StatisticsOf<L>& data) {
+      conjugate_traits<L>::update(prior, conjugate_traits<L>::totals(data));
+    };
 
 }  // namespace detail
 
@@ -38,7 +39,7 @@ struct PlainScorer {
   CONJUGACY_INLINE static detail::Errors<T> errors(const Prior& prior, const S& data) {
     if constexpr (requires { Traits::errors(prior, data); }) {
       return Traits::errors(prior, data);
-    } else if constexpr (detail::Formulaic<L>) {
+    } else if constexpr (detail::HasUpdateFormula<L>) {
       auto totals = Traits::totals(data);
       const auto exact = Traits::update(prior, totals);
       for (std::size_t k = 0; k < totals.size(); ++k) {
@@ -63,7 +64,7 @@ struct PlainScorer {
   template <class X>
   CONJUGACY_INLINE Refusal try_add(const Prior& prior, Data& data, const X& x,
                                    const Change& change) {
-    if constexpr (detail::Encoded<Data>) {  // most changes need no judging, and so no copy
+    if constexpr (detail::HasAccumulator<Data>) {  // most changes need no judging, and so no copy
       const auto doubt = [](const auto&...) { return detail::Fault::digits; };
       const Refusal refusal = detail::Access::accumulator(data).try_add(x, change, doubt);
       return refusal.kind == detail::Fault::digits ? remove_from_copy(prior, data, x, change)
@@ -77,7 +78,7 @@ struct PlainScorer {
   /// The log density of x as the next observation.
   template <class X>
   [[nodiscard]] auto log_predictive(const Prior& prior, const Data& data, const X& x) const {
-    if constexpr (detail::Formulaic<L>) {
+    if constexpr (detail::HasUpdateFormula<L>) {
       const auto point = Data::read(x, 1);
       const T score = Data::check(point) ? detail::not_a_number<T>
                                          : Traits::log_predictive(

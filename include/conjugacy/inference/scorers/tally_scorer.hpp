@@ -47,7 +47,7 @@ class TallyScorer : public PlainScorer<L> {
                                    const Change& change) {
     return detail::Access::accumulator(data).try_add(
         x, change, [&](const auto& point, const auto& trial) CONJUGACY_INLINE_LAMBDA {
-          return judge(prior, data, point, change, trial.sums[Total]);
+          return check_digits(prior, data, point, change, trial.sums[Total]);
         });
   }
 
@@ -68,7 +68,8 @@ class TallyScorer : public PlainScorer<L> {
                                            const auto& trial) CONJUGACY_INLINE_LAMBDA {
       result = score<true>(prior, data, point, change, trial.sums[Total]);
       const bool is_sure = trial.fault == detail::Fault::none || trial.empties();
-      return is_sure ? detail::Fault::none : judge(prior, data, point, change, trial.sums[Total]);
+      return is_sure ? detail::Fault::none
+                     : check_digits(prior, data, point, change, trial.sums[Total]);
     };
     held(data).with_trial(x, held(data).change_by(-1), next).raise_if_any(Base::subject);
     return result;
@@ -111,9 +112,9 @@ class TallyScorer : public PlainScorer<L> {
 
   /// Whether the prior excuses the doubt that a removal leaves.
   template <class Point>
-  [[nodiscard]] CONJUGACY_NOINLINE detail::Fault judge(const Prior& prior, const Data& data,
-                                                       const Point& point, Change change,
-                                                       detail::Tally<T> total) const {
+  [[nodiscard]] CONJUGACY_NOINLINE detail::Fault check_digits(const Prior& prior, const Data& data,
+                                                              const Point& point, Change change,
+                                                              detail::Tally<T> total) const {
     const auto keeps = [&](T shape, const detail::Tally<T>& tally) CONJUGACY_INLINE_LAMBDA {
       return tally.error <=
              change.tolerance * ((change.counts_prior ? shape : T{0}) + tally.value());

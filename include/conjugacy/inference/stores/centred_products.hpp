@@ -47,9 +47,9 @@ class CentredProducts {
   [[nodiscard]] CONJUGACY_INLINE Sum offset(Index j) const {
     return weight() > 0 ? sum(j) / weight_ : Sum{};
   }
-  /// Those of coordinate j, of which there are `heads`.
-  [[nodiscard]] detail::Fingerprints<T> fingerprints(Index j, T heads) const {
-    return {heads, vectors_[prints][j], vectors_[prints + 1][j]};
+  /// The fingerprints of coordinate j, over that many observations.
+  [[nodiscard]] detail::Fingerprints<T> fingerprints(Index j, T observation_count) const {
+    return {observation_count, vectors_[prints][j], vectors_[prints + 1][j]};
   }
 
   /// The `Gram` of the rows (1, d).
@@ -204,7 +204,8 @@ class CentredProducts {
     }
     products_.template add_row<V>(scaled, gap, change);
     weight_doubt_ =
-        detail::grown<T>(weight_doubt_, rounding(abs(w)), change.patience()) - change.doubt * w;
+        detail::bound_after<T>(weight_doubt_, rounding(abs(w)), change.correlated_steps()) -
+        change.doubt * w;
     weight_ += change.weight;
     settle<V>();
   }
@@ -308,8 +309,9 @@ class CentredProducts {
       result.vectors_[centres][j] = detail::require_finite({owner, "centre", j}, origin[j]);
       result.set_sum(j, detail::saved_parts({owner, "sums", j}, saved.high[j], saved.low[j]));
       result.vectors_[doubts][j] = saved.error[j];
-      result.vectors_[prints][j] = both(0, j);
-      result.vectors_[prints + 1][j] = both(1, j);
+      result.vectors_[prints][j] = detail::require_finite({owner, "fingerprints", j}, both(0, j));
+      result.vectors_[prints + 1][j] =
+          detail::require_finite({owner, "fingerprints", j}, both(1, j));
     }
     return result;
   }
@@ -385,7 +387,7 @@ class CentredProducts {
     const V scatter = square - rest * (1 / left) * rest;
     const unsigned doubted =
         products_.doubted(j, squared, V(scatter - square * T{0x1p-20}), change);
-    if (doubted != 0 || empties || !(doubt < change.harmless() * (weight() + 1.001 * w)))
+    if (doubted != 0 || empties || !(doubt < change.negligible_share() * (weight() + 1.001 * w)))
         [[unlikely]] {
       const V slack = products_.slack(j, squared, change) + more_slack;
       found.doubted = 1;
@@ -470,7 +472,7 @@ class CentredProducts {
       return true;
     }
     for (Index j = 0; removable && j < dimension(); ++j) {
-      if (detail::has_outliers(block.column(j), block.rows, T{square(j) / total})) {
+      if (detail::has_outliers(block.column(j), weights, T{square(j) / total})) {
         return false;
       }
     }

@@ -23,14 +23,17 @@ CONJUGACY_INLINE V fingerprint(const V& x) {
 template <Scalar T>
 struct Fingerprints {
   static constexpr double noise = 0x1p-24;
-  T heads;
+  T observation_count;
   T sum;
   T squares;
 
   [[nodiscard]] bool are_constant() const {
-    return heads == 0 ? abs(sum) + abs(squares) < noise : abs(squares - sum / heads * sum) < noise;
+    return observation_count == 0 ? abs(sum) + abs(squares) < noise
+                                  : abs(squares - sum / observation_count * sum) < noise;
   }
-  [[nodiscard]] bool are_zero() const { return are_constant() && abs(sum - heads) < noise; }
+  [[nodiscard]] bool are_zero() const {
+    return are_constant() && abs(sum - observation_count) < noise;
+  }
 };
 
 }  // namespace conjugacy::detail

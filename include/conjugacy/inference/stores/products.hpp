@@ -61,7 +61,7 @@ class Products {
     }
     for (Index j = 0; j < n; ++j) {
       triangle_.add_doubt(j,
-                          triangle_.rounding(j, T{detail::exact_sum_roundings / 3 * squares[j]}));
+                          triangle_.rounding(j, T{squares[j] / 3 * detail::exact_sum_roundings}));
     }
     triangle_.add_entries([&]<detail::Lanes V>(Index i, Index j) CONJUGACY_INLINE_LAMBDA {
       return detail::load_parts<V>(&found[2 * j * step + i], step);
@@ -120,7 +120,8 @@ class Products {
     bool within = true;
     for (Index j = 0; j < triangle_.size(); ++j) {
       const T square = triangle_.square(j);
-      within = within && (triangle_.doubt(j) <= share * square || square <= triangle_.doubt(j));
+      within = within && (triangle_.doubt(j) <= share * square ||
+                          (j < dimension() && square <= triangle_.doubt(j)));
     }
     return within;
   }

@@ -44,14 +44,14 @@ struct Change {
   Compensated<T> weight;  // below 0 to remove
   T doubt = 0;            // the relative error of the weight
   T count = 0;            // the total weight before the change
-  T faintest = 0;         // no observation that is held has less weight
+  T least_now = 0;        // no observation that is held has less weight
   T tolerance = changing_tolerance;
   bool counts_prior = true;  // whether a tally may owe its digits to the prior
 
   [[nodiscard]] bool removes() const { return weight.high < 0; }
   [[nodiscard]] bool is_unit() const { return abs(weight.high) == 1 && weight.low == 0; }
   /// Sums whose errors are within this share of themselves need no prior to judge them.
-  [[nodiscard]] T harmless() const { return 0x1p-23 * tolerance; }
+  [[nodiscard]] T negligible_share() const { return 0x1p-23 * tolerance; }
 
   template <Lanes V>
   [[nodiscard]] CONJUGACY_INLINE Compensated<V> times(const Compensated<V>& x) const {
@@ -61,15 +61,15 @@ struct Change {
 
   /// For how many steps roundings may all fall on one side. Equal terms round alike, but only while
   /// they are held: a term that is added and then removed rounds both ways.
-  [[nodiscard]] T patience() const { return 16 + count / (16 * abs(weight.high)); }
+  [[nodiscard]] T correlated_steps() const { return 16 + count / (16 * abs(weight.high)); }
 };
 
 /// A bound after one more rounding of at most `step`. It grows by whole steps at first, and then as
 /// the root of their number (Higham and Mary, "A new approach to probabilistic rounding error
 /// analysis", 2019).
 template <Lanes V>
-CONJUGACY_INLINE V grown(const V& bound, const V& step, Lane<V> patience) {
-  return mul_add(step, detail::min(V(step * patience / bound), Lane<V>{1}), bound);
+CONJUGACY_INLINE V bound_after(const V& bound, const V& step, Lane<V> correlated_steps) {
+  return mul_add(step, detail::min(V(step * correlated_steps / bound), Lane<V>{1}), bound);
 }
 
 /// What statistics remember of the weights that they were given.
@@ -78,32 +78,32 @@ struct WeightHistory {
   T decays = 0;  // how often they were scaled
   T ageing = 0;  // the most, over observations, of its weight times its scalings
   T heaviest = 0;
-  T lightest = infinity<T>;  // as it was given
-  T faintest = infinity<T>;  // as it is now
-  T heads = 0;               // the observations added, less those removed, whatever their weights
-  int removed = 0;           // whether anything was; until then, no digit can have cancelled
+  T least_given = infinity<T>;
+  T least_now = infinity<T>;
+  T observation_count = 0;  // the observations added, less those removed, whatever their weights
+  int removed = 0;          // whether anything was; until then, no digit can have cancelled
 
   CONJUGACY_INLINE void note(T least, T most, T count) {
-    heads += count;
+    observation_count += count;
     heaviest = detail::max(heaviest, most);
-    lightest = detail::min(lightest, least);
-    faintest = detail::min(faintest, least);
+    least_given = detail::min(least_given, least);
+    least_now = detail::min(least_now, least);
   }
 
   void scale(T factor) {
     decays += 1;
     ageing = factor * (ageing + heaviest);
     heaviest *= factor > 1 ? T{factor * (1 + 4 * epsilon<T>)} : T{1};
-    faintest = heaviest > 0 ? T{faintest * factor} : faintest;
+    least_now = heaviest > 0 ? T{least_now * factor} : least_now;
   }
 
   void merge(const WeightHistory& other, T sign) {
     *this = {std::max(decays, other.decays),
              std::max(ageing, other.ageing),
              std::max(heaviest, other.heaviest),
-             std::min(lightest, other.lightest),
-             std::min(faintest, other.faintest),
-             heads + sign * other.heads,
+             std::min(least_given, other.least_given),
+             std::min(least_now, other.least_now),
+             observation_count + sign * other.observation_count,
              removed | other.removed};
   }
 
@@ -117,17 +117,23 @@ struct WeightHistory {
   }
 
   [[nodiscard]] auto fields() const {
-    return std::tuple{field<"decays">(decays),     field<"ageing">(ageing),
-                      field<"heaviest">(heaviest), field<"lightest">(lightest),
-                      field<"faintest">(faintest), field<"heads">(heads),
+    return std::tuple{field<"decays">(decays),       field<"ageing">(ageing),
+                      field<"heaviest">(heaviest),   field<"least_given">(least_given),
+                      field<"least_now">(least_now), field<"observation_count">(observation_count),
                       field<"removed">(removed)};
   }
-  static WeightHistory from_fields(T decays, T ageing, T heaviest, T lightest, T faintest, T heads,
-                                   int removed) {
-    for (const T& x : {decays, ageing, heaviest, lightest, faintest}) {
+  static WeightHistory from_fields(T decays, T ageing, T heaviest, T least_given, T least_now,
+                                   T observation_count, int removed) {
+    for (const T& x : {decays, ageing, heaviest, least_given, least_now}) {
       require(x >= 0, {"saved state", "an entry of the history"}, x, "at least 0");
     }
-    return {decays, ageing, heaviest, lightest, faintest, heads, removed != 0 ? 1 : 0};
+    return {decays,
+            ageing,
+            heaviest,
+            least_given,
+            least_now,
+            require_finite({"saved state", "the observation count"}, observation_count),
+            removed != 0 ? 1 : 0};
   }
 };
 
@@ -176,10 +182,11 @@ struct Tally {
       return sum.high <= largest<T> ? Fault::none : Fault::overflow;
     }
     const T removed = -change.weight.high * term.sum.high;
-    if (sum.high > 8 * epsilon<T> * removed && error < change.harmless() * sum.high) [[likely]] {
+    if (sum.high > 8 * epsilon<T> * removed && error < change.negligible_share() * sum.high)
+        [[likely]] {
       return Fault::none;
     }
-    const auto [left, fault] = settled(*this, removed, whole ? change.faintest : T{0});
+    const auto [left, fault] = settled(*this, removed, whole ? change.least_now : T{0});
     *this = left;
     return fault;
   }
@@ -218,19 +225,19 @@ struct Tally {
     const auto leading = Compensated<T>::sum(sum.high, weighted.high);
     const T step = epsilon<T> * (abs(leading.low) + abs(sum.low) + abs(weighted.low));
     sum = Compensated<T>::sum(leading.high, leading.low + (sum.low + weighted.low));
-    error = grown<T>(error, step, change.patience()) + term.error * abs(change.weight.high) +
-            change.doubt * abs(weighted.high);
+    error = bound_after<T>(error, step, change.correlated_steps()) +
+            term.error * abs(change.weight.high) + change.doubt * abs(weighted.high);
   }
 
   /// What a removal leaves within the error becomes 0. If even the faintest term would still show,
   /// that 0 is exact.
-  CONJUGACY_NOINLINE static std::pair<Tally, Fault> settled(Tally left, T removed, T faintest) {
+  CONJUGACY_NOINLINE static std::pair<Tally, Fault> settled(Tally left, T removed, T least_now) {
     const T value = left.value();
     if (!(value >= -(left.error + removal_slack * removed))) {
       return {left, Fault::absent};
     }
     if (value <= left.error + 8 * epsilon<T> * removed &&
-        std::max<T>(4 * left.error, 0x1p20 * (abs(value) - left.error)) < faintest) {
+        std::max<T>(4 * left.error, 0x1p20 * (abs(value) - left.error)) < least_now) {
       left = {};
     } else if (value <= left.error) {
       left = {{}, left.error + abs(value)};

@@ -130,6 +130,15 @@ class Sums {
     return within;
   }
 
+  /// Whether each sum of whole terms is 0.
+  [[nodiscard]] bool has_no_whole_terms() const {
+    bool none = true;
+    for (std::size_t k = 0; k < size; ++k) {
+      none = none && (kind_of(k) != protocol::Terms::whole || tallies_[k].is_surely_zero());
+    }
+    return none;
+  }
+
   /// The sums, by name.
   [[nodiscard]] auto fields() const {
     return [&]<std::size_t... K>(std::index_sequence<K...>) {

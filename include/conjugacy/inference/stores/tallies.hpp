@@ -83,7 +83,7 @@ class Tallies {
   void clear(bool after_exact_changes) {
     std::fill_n(tallies_.begin(), after_exact_changes ? 0 : size(), Tally{});
   }
-  /// The same goes for each tally that is within its error of 0.
+  /// Nothing to do: `add_amount` has zeroed each tally that is within its error of 0.
   void dissolve() {}
   /// No tally rounds by more than their total, among the sums.
   [[nodiscard]] bool is_within(T /*share*/) const { return true; }

@@ -66,17 +66,17 @@ class Triangle {
     const V after = mul_add(term, -change.doubt,
                             mul_add(square<V>(j), 8 * epsilon<T> * epsilon<T>, doubt<V>(j)));
     const V sure = mul_add(square<V>(j), -16 * epsilon<T>, left);  // `left` is a plain difference
-    return failing_lanes<V>(after < mul_add(sure, change.harmless(), smallest_normal<T>));
+    return failing_lanes<V>(after < mul_add(sure, change.negligible_share(), smallest_normal<T>));
   }
 
   /// Adds w z z', given w z and z.
   template <Lanes V>
   CONJUGACY_INLINE void add_row(const Column& weighted, const Column& z, const Change<T>& change) {
-    const T patience = change.patience();
+    const T correlated_steps = change.correlated_steps();
     for (Index j = 0; j < size(); j += width<V>) {
       const V term = weighted.template at<V>(j).high * z.template at<V>(j).high;
       const V step = select(term == V(T{0}), term, rounding(j, term));
-      store(doubts_[size()] + j, grown(doubt<V>(j), abs(step), patience));
+      store(doubts_[size()] + j, bound_after(doubt<V>(j), abs(step), correlated_steps));
     }
     if (change.doubt > 0) {
       add_doubts([&](Index i, Index j) { return -change.doubt * weighted[i].high * z[j].high; });

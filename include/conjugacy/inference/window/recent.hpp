@@ -107,14 +107,15 @@ class Recent {
     return data;
   }
 
-  /// Takes a weight of 1 from the observations that equal x, newest first. False if they have less.
+  /// Takes a given weight of 1 from the observations that equal x, newest first. False if they
+  /// have less.
   bool leave_out(const Kept& x) {
     T owed = 1;
     for (Index i = size() - 1; i >= 0 && owed > 0; --i) {
       if (Held& held = (*this)[i]; same_value(held.x, x)) {
-        const T has = held.weight * rounded_fade(size() - 1 - i);
-        held.weight *= has > owed ? T{1 - owed / has} : T{0};
-        owed -= has;
+        const T taken = std::min(held.weight, owed);
+        held.weight -= taken;
+        owed -= taken;
       }
     }
     return owed <= removal_slack;

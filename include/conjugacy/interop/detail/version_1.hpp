@@ -83,8 +83,8 @@ struct Upgrade {
 
   [[nodiscard]] WeightHistory<T> history() const {
     const T decays = decayed ? 1024 : 0;
-    const T faintest = 0x1p-30 * std::min(count.value(), T{1});
-    return count.value() > 0 ? WeightHistory<T>{decays, decays, 1, 1, faintest, count.value(), 1}
+    const T least_now = 0x1p-30 * std::min(count.value(), T{1});
+    return count.value() > 0 ? WeightHistory<T>{decays, decays, 1, 1, least_now, count.value(), 1}
                              : WeightHistory<T>{};
   }
 

@@ -71,7 +71,7 @@ class FactorScorer : public protocol::PlainScorer<L> {
                                    const Change<T>& change) {
     return protocol::held(data).with_trial(
         x, change, [this, &prior, &data]<Lanes V>(const auto&... each) CONJUGACY_INLINE_LAMBDA {
-          return apply<V>(prior, data, each...);
+          return this->template apply<V>(prior, data, each...);
         });
   }
 
@@ -98,7 +98,7 @@ class FactorScorer : public protocol::PlainScorer<L> {
     }
   }
 
-  /// Those of row k. It writes the whitened row to p, and may use `gap`.
+  /// The leverage and the misfit of row k. It writes the whitened row to p, and may use `gap`.
   template <Lanes V, class Entry>
   CONJUGACY_INLINE Parts whiten(const Entry& entry, Index k, T* gap, T* p) const {
     const Index last = factor_.size() - 1;
@@ -124,7 +124,8 @@ class FactorScorer : public protocol::PlainScorer<L> {
     const T ratio = 1 + change.weight.high * share;
     const T count = trial.sums[0].value();
     // Where no sum is in doubt, only the condition of A, or a strong prior, can magnify an error.
-    const T worst = 8 * static_cast<T>(factor_.size()) * factor_.condition() * change.harmless();
+    const T worst =
+        8 * static_cast<T>(factor_.size()) * factor_.condition() * change.negligible_share();
     const T allowed = change.tolerance * ratio;
     return 256 * ratio > 1 && 1024 * count > -change.weight.high &&
            ((trial.fault == Fault::none && worst * worst * (1 + Traits::dof(prior, count)) <
@@ -150,6 +151,8 @@ class FactorScorer : public protocol::PlainScorer<L> {
     const bool definite = Traits::factorise(prior, store, gram, root);
     Errors<T> errors = root_errors(root, gram, feature_count(prior), centred,
                                    Traits::dof(prior, count.value()), count);
+    // Not definite despite a small error: no data give these sums. With a large one, no digit is
+    // left.
     errors.posterior = definite || errors.posterior > 0x1p-40
                            ? std::max<T>(errors.posterior, definite ? 0 : 1)
                            : not_a_number<T>;

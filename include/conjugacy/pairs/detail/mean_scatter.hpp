@@ -67,7 +67,7 @@ CONJUGACY_INLINE Errors<T> scalar_normal_errors(const Held& held, T gamma, T del
 template <class Base, Shape S>
 class WithMoments : public Base {
   using T = typename Base::sums_type::scalar_type;
-  static constexpr int size = Base::store_type::fixed_size;
+  static constexpr int fixed_size = Base::store_type::fixed_size;
 
  public:
   using Base::Base;
@@ -80,13 +80,13 @@ class WithMoments : public Base {
     if constexpr (S == Shape::scalar) {
       return mean_at(0);
     } else {
-      return make_vector<T, size>(this->dimension(), [&](Index j) { return mean_at(j); });
+      return make_vector<T, fixed_size>(this->dimension(), [&](Index j) { return mean_at(j); });
     }
   }
 
   /// The weighted sum of (x - mean)(x - mean)'.
   [[nodiscard]] auto scatter() const {
-    Matrix<T, size> result = scatter_matrix(store());
+    Matrix<T, fixed_size> result = scatter_matrix(store());
     for (Index j = 0; j < this->dimension(); ++j) {
       const T doubt = store().doubt_about(store().offset(j).high, j);
       if (result(j, j) <= doubt && fingerprints(j).are_constant()) {
@@ -118,7 +118,7 @@ class WithMoments : public Base {
   [[nodiscard]] const auto& store() const { return protocol::held(*this).store; }
 
   [[nodiscard]] Fingerprints<T> fingerprints(Index j) const {
-    return store().fingerprints(j, protocol::held(*this).history.heads);
+    return store().fingerprints(j, protocol::held(*this).history.observation_count);
   }
 
   /// Its digits are counted from itself, or from the deviation of the data if that is larger.

@@ -86,8 +86,9 @@ struct RegressionRows
     template <class X>
     CONJUGACY_INLINE Point(const RowView<T, X>& row, Index features)
         : PaddedRow<T, one_more<D>>(row.features(), features, finite, "finite", 1) {
-      if (!is_finite(this->numbers[features] = row.response()) && !this->refusal) {
-        this->refusal = Refusal::of_part(row.response(), "its response, but that must be finite");
+      const T y = this->numbers[features] = row.response();
+      if (!is_finite(y) && (!this->refusal || (is_nan(y) && this->refusal.kind == Fault::value))) {
+        this->refusal = Refusal::of_part(y, "its response, but that must be finite");
       }
     }
   };

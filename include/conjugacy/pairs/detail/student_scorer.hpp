@@ -46,7 +46,7 @@ class StudentScorer : public FactorScorer<L, D> {
     if (const Refusal refusal = Data::check(point)) [[unlikely]] {
       return refusal.score<Real>(Base::subject);
     }
-    const Level& level = levels_[slot(held.count())];
+    const CountTerms& level = levels_[slot(held.count())];
     const T score = held.store.run([&]<Lanes V>() CONJUGACY_INLINE_LAMBDA {
       Numbers gap(factor_.stride());
       Numbers p(factor_.stride());
@@ -78,7 +78,7 @@ class StudentScorer : public FactorScorer<L, D> {
       if (!this->is_mild(prior, data, change, trial, parts.leverage + parts.misfit)) [[unlikely]] {
         return score_without_afresh(prior, data, entry, change, trial, score);
       }
-      const Level& level = levels_[(slot(change.count) - 1) & 3];
+      const CountTerms& level = levels_[(slot(change.count) - 1) & 3];
       const T log_shrinkage = log_one_plus(T{-parts.misfit / (1 - parts.leverage)});
       const T log_kept = centred ? T{0} : log_one_plus(T{-parts.leverage});
       score = level(log_determinant_ + log_shrinkage - log_kept, -log_shrinkage);
@@ -90,12 +90,12 @@ class StudentScorer : public FactorScorer<L, D> {
 
  private:
   /// The parts of the score that depend only on the count.
-  struct Level {
+  struct CountTerms {
     T count = -1;
     StudentDensity<T> density{};
     T log_scale = 0;  // log det(shape) less log det(psi), but for the leverage of any features
 
-    CONJUGACY_NOINLINE static Level at(const Prior& prior, T n, bool with_leverage = centred) {
+    CONJUGACY_NOINLINE static CountTerms at(const Prior& prior, T n, bool with_leverage = centred) {
       const T dof = conjugate_traits<L>::dof(prior, n);
       T share = 1;
       if constexpr (centred) {
@@ -121,9 +121,9 @@ class StudentScorer : public FactorScorer<L, D> {
   CONJUGACY_INLINE void follow(const Prior& prior, const Data& data) {
     const T count = protocol::held(data).count();
     for (const std::size_t less : {0U, 1U}) {
-      Level& level = levels_[(slot(count) - less) & 3];
+      CountTerms& level = levels_[(slot(count) - less) & 3];
       if (const T n = count - static_cast<T>(less); level.count != n && n >= 0) {
-        level = Level::at(prior, n);
+        level = CountTerms::at(prior, n);
       }
     }
     follow_determinant();
@@ -169,11 +169,11 @@ class StudentScorer : public FactorScorer<L, D> {
                                 return root.factor(features + j, features + j);
                               });
     return narrow<Real>(
-        Level::at(prior, count, false)(log_determinant + static_cast<T>(rest) * log_spread,
-                                       log1p_exp(T{log_square(z.tail(rest)) - log_spread})));
+        CountTerms::at(prior, count, false)(log_determinant + static_cast<T>(rest) * log_spread,
+                                            log1p_exp(T{log_square(z.tail(rest)) - log_spread})));
   }
 
-  std::array<Level, 4> levels_;
+  std::array<CountTerms, 4> levels_;
   T log_determinant_ = 0;  // of psi
 };
 
