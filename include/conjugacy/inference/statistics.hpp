@@ -24,7 +24,8 @@ class Statistics : public detail::StatisticsOf<L> {
     requires std::constructible_from<Base, Index>
   explicit Statistics(Size size) : Base(static_cast<Index>(size)) {}
   /// From the pair's own type.
-  explicit Statistics(Base statistics) : Base(std::move(statistics)) {}
+  explicit Statistics(const Base& statistics) : Base(statistics) {}
+  explicit Statistics(Base&& statistics) : Base(std::move(statistics)) {}
 
   /// From the weight of each label.
   template <class Counts = detail::BracedVector<Real>>

@@ -111,10 +111,11 @@ void add_outer_product(M& factor, T* v) {
 template <EigenDense M, Scalar T>
 void solve_transposed(const M& factor, T* v, Index size) {
   for (Index j = size - 1; j >= 0; --j) {
+    T rest = v[j];
     for (Index i = j + 1; i < size; ++i) {
-      v[j] -= static_cast<T>(factor(i, j)) * v[i];
+      rest -= static_cast<T>(factor(i, j)) * v[i];
     }
-    v[j] /= static_cast<T>(factor(j, j));
+    v[j] = rest / static_cast<T>(factor(j, j));
   }
 }
 

@@ -72,11 +72,9 @@ struct conjugate_traits<Binomial<Real>>
   /// P(k) = C(n, k) B(alpha + k, beta + n - k) / B(alpha, beta).
   template <detail::Lanes V>
   static V log_predictive(const std::array<V, 2>& shapes, const BinomialCount<Work>& x) {
-    return detail::polya_saddle_point(detail::Compensated<V>::sum(shapes[0], shapes[1]), x.trials,
-                                      [&](const auto& visit) {
-                                        visit({shapes[0]}, x.successes);
-                                        visit({shapes[1]}, x.trials - x.successes);
-                                      });
+    return x.trials == 0
+               ? V(Work{0})
+               : detail::beta_binomial_log_mass(shapes[0], shapes[1], x.trials, {x.successes});
   }
   template <Number N>
   static BetaBinomial<Real> predictive(const Beta<Real>& prior, Trials<N> trials) {

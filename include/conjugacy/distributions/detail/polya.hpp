@@ -33,6 +33,25 @@ V polya_peak_rise(V shape, Lane<V> count, V more, Lane<V> others) {
          (log_gamma_peak_rise<V>(shape + count, more + others) - log_gamma_peak_rise(shape, more));
 }
 
+/// The log probability of k successes, where there are some trials.
+template <Lanes V, Scalar T>
+V beta_binomial_log_mass(const V& alpha, const V& beta, const T& top, const Compensated<T>& k) {
+  using Sum = Compensated<V>;
+  const Compensated<T> others = Compensated<T>{top} - k;
+  const T rest = others.value();
+  const V all = alpha + beta + top;
+  const V unit = select(V(T{1e100}) < detail::max(alpha, beta), V(T{0x1p-400}), V(T{1}));
+  const V gap =
+      (Sum{k.high, k.low} * Sum{beta * unit} - Sum{others.high, others.low} * Sum{alpha * unit})
+          .value() /
+      (all * unit);
+  const V peak = k.high >= rest
+                     ? polya_peak(beta, rest) - polya_peak_rise(alpha, k.high, beta, rest)
+                     : polya_peak(alpha, k.high) - polya_peak_rise(beta, rest, alpha, k.high);
+  return peak - polya_deviance<V>(alpha, k.high, gap, (alpha + k.high) / all, alpha + beta, top) -
+         polya_deviance<V>(beta, rest, -gap, (beta + rest) / all, alpha + beta, top);
+}
+
 template <Scalar T>
 struct BetaBinomialLaw {
   T top;
@@ -46,17 +65,7 @@ struct BetaBinomialLaw {
   }
 
   [[nodiscard]] T inside(const Compensated<T>& k) const {
-    using Sum = Compensated<T>;
-    const Sum others = Sum{top} - k;
-    const T rest = others.value();
-    const T all = alpha + beta + top;
-    const T unit = std::max(alpha, beta) > 1e100 ? T{0x1p-400} : 1;
-    const T gap = (k * Sum{beta * unit} - others * Sum{alpha * unit}).value() / (all * unit);
-    const T peak = k.high >= rest
-                       ? polya_peak(beta, rest) - polya_peak_rise(alpha, k.high, beta, rest)
-                       : polya_peak(alpha, k.high) - polya_peak_rise(beta, rest, alpha, k.high);
-    return peak - polya_deviance(alpha, k.high, gap, (alpha + k.high) / all, alpha + beta, top) -
-           polya_deviance(beta, rest, -gap, (beta + rest) / all, alpha + beta, top);
+    return beta_binomial_log_mass(alpha, beta, top, k);
   }
 };
 
