@@ -65,6 +65,9 @@ T log1p_exp(T t) {
 /// log(part / (part + rest)).
 template <Scalar T>
 T log_share(T part, T rest) {
+  if (const T share = part / (part + rest); share >= smallest_normal<T> && 2 * share < 1) {
+    return log(share);  // quicker, and far enough from 0 to keep its digits
+  }
   return is_finite(rest / part) ? -log_one_plus(rest / part) : log(part) - log(rest);
 }
 
