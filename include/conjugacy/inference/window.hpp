@@ -5,8 +5,8 @@
 
 namespace conjugacy {
 
-/// A belief over the last few observations, which is right whatever passes through it. It has every
-/// const call of a `Belief`. An operation that fails changes nothing.
+/// A belief over the last few observations, in which those that have left leave no trace. It has
+/// every const call of a `Belief`. An operation that fails changes nothing.
 template <Likelihood L>
 class Window : public detail::Learner<L> {
   using Base = detail::Learner<L>;
@@ -50,21 +50,13 @@ class Window : public detail::Learner<L> {
   /// Takes in every observation in `xs`, in order.
   template <class Xs = detail::BracedData<L>>
   void observe_all(Xs&& xs) {
-    *this = after_all(xs, [](Index /*i*/) { return Weight{1}; });
+    step_through(xs, detail::NoWeights{});
   }
   /// The same, each with its weight.
   template <class Xs = detail::BracedData<L>,
             detail::VectorLike Weights = detail::BracedVector<Weight>>
   void observe_all(Xs&& xs, const Weights& weights) {
-    constexpr detail::Parameter parameter{name, "weights"};
-    Vector<Weight> given(detail::length(parameter, weights));
-    detail::read_vector(parameter, weights, given.size(), given.data());
-    Index count = 0;
-    Window next = after_all(xs, [&](Index i) {
-      return ++count <= given.size() ? Base::checked_weight(name, given[i]) : Weight{1};
-    });
-    detail::require_size(parameter, given.size(), count);
-    *this = std::move(next);
+    step_through(xs, weights);
   }
 
   /// The number of observations that it holds.
@@ -149,14 +141,22 @@ class Window : public detail::Learner<L> {
     }
   }
 
-  template <class Xs, std::invocable<Index> WeightOf>
-  [[nodiscard]] Window after_all(Xs& xs, const WeightOf& weight_of) const {
+  template <class Xs, class Weights>
+  void step_through(Xs& xs, const Weights& weights) {
+    detail::WeightReader<Weight, Weights> reader(name, weights);
     Window next = *this;
+    Index count = 0;
     detail::for_each_value<detail::observation_shape<L>>(
         detail::expected_of<L>(statistics_), xs, [&](const auto& x, Index i) {
-          next.step(x, weight_of(i)).raise_if_any({Adapter::owner, "data", i});
+          Weight weight = 1;
+          if constexpr (decltype(reader)::given) {
+            weight = Base::checked_weight(name, reader.one(i));
+          }
+          next.step(x, weight).raise_if_any({Adapter::owner, "data", i});
+          count = i + 1;
         });
-    return next;
+    reader.require_count(count);
+    *this = std::move(next);
   }
 
   template <class X>

@@ -72,57 +72,46 @@ struct BetaBinomialLaw {
 /// The log probability of the counts that `for_each(visit)` lists as `visit(shape, count)`. Labels
 /// with no count are left out, but for their part in `total_shape`; so that this part is exact, the
 /// shapes are compensated.
-template <Lanes V, class ForEach>
-V polya_saddle_point(const Compensated<V>& total_shape, Lane<V> trials, const ForEach& for_each) {
-  using T = Lane<V>;
-  using Sum = Compensated<V>;
+template <Scalar T, class ForEach>
+T polya_log_mass(const Compensated<T>& total_shape, T trials, const ForEach& for_each) {
+  using Sum = Compensated<T>;
   if (trials == 0) {
-    return T{0};
+    return 0;
   }
-  const V total = total_shape.high;
-  const V all = total + trials;
+  const T total = total_shape.high;
+  // A factor for each trial is quicker, and enough unless they all but cancel.
+  if (trials <= 4096) {
+    LogOfProduct<T> product;
+    T done = 0;
+    for_each([&, total](const Sum& shape, T count) CONJUGACY_INLINE_LAMBDA {
+      for (T i = 0; i < count; i += 1, done += 1) {
+        product.multiply((shape.high + i) * (done + 1) / ((total + done) * (i + 1)));
+      }
+    });
+    if (const T result = product.value(); -2 * result > trials && is_finite(result)) {
+      return result;
+    }
+  }
+  const T all = total + trials;
   Sum sum;
   Sum unseen = total_shape;
   std::pair<Sum, T> most{{}, 0};  // the shape and count of the label with the highest count
   for_each([&](const Sum& exact, T count) {
-    const V shape = exact.high;
-    const V gap =
+    const T shape = exact.high;
+    const T gap =
         (Sum{count} * (total_shape / Sum{all}) - Sum{trials} * (exact / Sum{all})).value();
-    sum += -polya_deviance<V>(shape, count, gap, (shape + count) / all, total, trials);
+    sum += -polya_deviance(shape, count, gap, (shape + count) / all, total, trials);
     unseen += -exact;
     const auto other =
         count > most.second ? std::exchange(most, {exact, count}) : std::pair{exact, count};
     sum += polya_peak(other.first.high, other.second);
   });
-  const V rest = unseen.value();
-  sum +=
-      select(V(T{0}) < rest,
-             V(-polya_deviance<V>(rest, 0, rest / all * -trials, rest / all, total, trials)), T{0});
-  return sum.value() - polya_peak_rise<V>(most.first.high, most.second,
-                                          detail::max((total_shape - most.first).value(), T{0}),
-                                          trials - most.second);
-}
-
-/// The same, for counts that are mostly small.
-template <Lanes V, class ForEach>
-V polya_log_mass(const Compensated<V>& total_shape, Lane<V> trials, const ForEach& for_each) {
-  // A factor for each trial is quicker, and enough unless they all but cancel.
-  if constexpr (!Packed<V>) {
-    if (trials > 0 && trials <= 4096) {
-      LogOfProduct<V> product;
-      V done = 0;
-      for_each([&, total = total_shape.high](const Compensated<V>& shape, V count)
-                   CONJUGACY_INLINE_LAMBDA {
-                     for (V i = 0; i < count; i += 1, done += 1) {
-                       product.multiply((shape.high + i) * (done + 1) / ((total + done) * (i + 1)));
-                     }
-                   });
-      if (const V result = product.value(); -2 * result > trials && is_finite(result)) {
-        return result;
-      }
-    }
+  if (const T shape = unseen.value(); shape > 0) {
+    sum += -polya_deviance(shape, T{0}, -trials * (shape / all), shape / all, total, trials);
   }
-  return polya_saddle_point(total_shape, trials, for_each);
+  return sum.value() - polya_peak_rise(most.first.high, most.second,
+                                       std::max((total_shape - most.first).value(), T{0}),
+                                       trials - most.second);
 }
 
 }  // namespace conjugacy::detail

@@ -76,6 +76,17 @@ class Sums {
     return values;
   }
 
+  /// The total of the sums that are constants of the evidence; 0 if there are none.
+  [[nodiscard]] detail::Compensated<T> constant() const {
+    detail::Compensated<T> total;
+    for (std::size_t k = 0; k < size; ++k) {
+      if (kind_of(k) == protocol::Terms::any) {
+        total += tallies_[k].sum;
+      }
+    }
+    return total;
+  }
+
   /// Adds `term(k)` to each sum k. The last weight to go must take every sum with it.
   template <std::invocable<std::size_t> Term>
   CONJUGACY_INLINE Fault add(const Term& term, const detail::Change<T>& change) {

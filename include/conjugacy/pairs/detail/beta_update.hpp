@@ -7,8 +7,7 @@
 namespace conjugacy::detail {
 
 /// What the pairs of Bernoulli and Binomial share: a likelihood p^successes (1 - p)^failures, under
-/// a Beta prior. Sums 1 and 2 are the successes and the failures, and any further one is the
-/// constant.
+/// a Beta prior. Sums 1 and 2 are the successes and the failures.
 template <Scalar Real, class Sums>
 struct BetaTraits {
   using Work = Wide<Real>;
@@ -31,8 +30,7 @@ struct BetaTraits {
     const auto& sums = protocol::held(data).sums;
     return dirichlet_log_evidence<Work>(
         2, [&](Index k) -> Work { return k == 0 ? prior.alpha() : prior.beta(); },
-        [&](Index k) { return sums[k == 0 ? 1 : 2].sum; },
-        sums.size > 3 ? sums[sums.size - 1].sum : Compensated<Work>{});
+        [&](Index k) { return sums[k == 0 ? 1 : 2].sum; }, sums.constant());
   }
 };
 

@@ -7,8 +7,7 @@
 
 namespace conjugacy::detail {
 
-/// What the pairs of Categorical and Multinomial share: each label's count adds to its alpha. The
-/// last of three sums is the constant.
+/// What the pairs of Categorical and Multinomial share: each label's count adds to its alpha.
 template <Scalar Real, int D>
 struct DirichletTraits {
   using Work = Wide<Real>;
@@ -29,8 +28,7 @@ struct DirichletTraits {
     const auto& held = protocol::held(data);
     return dirichlet_log_evidence<Work>(
         prior.dimension(), [&](Index k) { return shape(prior, k); },
-        [&](Index k) { return held.store[k].sum; },
-        held.sums.size == 3 ? held.sums[held.sums.size - 1].sum : Compensated<Work>{});
+        [&](Index k) { return held.store[k].sum; }, held.sums.constant());
   }
 };
 

@@ -7,8 +7,7 @@
 namespace conjugacy::detail {
 
 /// What the pairs of Poisson and Exponential share: a likelihood rate^events exp(-rate exposure),
-/// under a Gamma prior. Sums 1 and 2 are the events and the exposure, and any further one is the
-/// constant.
+/// under a Gamma prior. Sums 1 and 2 are the events and the exposure.
 template <class L, Scalar Real, class Sums>
 struct RateTraits {
   using Work = Wide<Real>;
@@ -34,10 +33,9 @@ struct RateTraits {
     const Compensated<Work> shape{prior.shape()};
     const Compensated<Work> rate{prior.rate()};
     const auto& sums = protocol::held(data).sums;
-    const auto constant = sums.size > 3 ? sums[sums.size - 1].sum : Compensated<Work>{};
     const auto& events = sums[1].sum;
     const auto& exposure = sums[2].sum;
-    return (constant + precise_log_rising(shape, events) -
+    return (sums.constant() + precise_log_rising(shape, events) -
             shape * precise_log1p_quotient(exposure, rate) - events * precise_log(rate + exposure))
         .value();
   }
